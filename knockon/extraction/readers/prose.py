@@ -1,0 +1,29 @@
+"""What the readers of laid-out formats share: clean blocks of prose, and titles worth keeping."""
+
+import re
+from collections.abc import Iterable
+
+_INVISIBLE = re.compile("[\u00ad\u200b\u2060\ufeff]")
+_PLACEHOLDER_TITLE = re.compile(
+    r"(untitled|unknown|title|home|(word |new )?document|powerpoint presentation|slide|layout|none)[\s\d_-]*"
+    r"|microsoft \w+ - .*|.*\.(docx?|pdf|rtf|txt|indd|qxd|pptx?|xlsx?|tex|dvi|html?)|[\W\d]*",
+    re.IGNORECASE,
+)
+
+
+def one_line(text: str) -> str:
+    return " ".join(_INVISIBLE.sub("", text).split())
+
+
+def joined_blocks(blocks: Iterable[str]) -> str:
+    """A blank line ends a sentence, so no heading or bullet runs into what follows it."""
+    return "\n\n".join(filter(None, map(one_line, blocks)))
+
+
+def table_row(cells: Iterable[str]) -> str:
+    return " | ".join(filter(None, map(one_line, cells)))
+
+
+def sensible_title(title: str | None) -> str | None:
+    title = one_line(title or "")
+    return None if len(title) > 300 or _PLACEHOLDER_TITLE.fullmatch(title) else title
