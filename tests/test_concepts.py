@@ -8,6 +8,10 @@ READINGS = [
     # adjectives, nouns and clauses
     ("Higher oil prices", 1, "oil prices"),
     ("a rise in the oil price", 1, "oil price"),
+    ("a 20% price increase", 1, "price"),
+    ("small business growth", 1, "small business"),
+    ("lifting of sanctions", -1, "sanctions"),
+    ("prices stopped rising", -1, "prices"),
     ("wage growth", 1, "wage"),
     ("lower-than-expected earnings", -1, "earnings"),
     ("sales fell sharply", -1, "sales"),
@@ -186,12 +190,9 @@ def test_base_form(base, forms):
     assert {base_form(form) for form in forms.split()} == {base}
 
 
-def test_trend_words():
-    assert [word for word in "Higher oil prices fell in no time".split() if is_trend_word(word)] == [
-        "Higher",
-        "fell",
-        "no",
-    ]
+@pytest.mark.parametrize(("word", "states_one"), [("Higher", True), ("fell", True), ("no", True), ("prices", False)])
+def test_trend_words(word, states_one):
+    assert is_trend_word(word) == states_one
 
 
 def test_phrase_text():

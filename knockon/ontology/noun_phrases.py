@@ -1,5 +1,7 @@
 """The trend words of a noun phrase: those on its head, and on what a head such as "rise in" passes on to."""
 
+from itertools import dropwhile
+
 from knockon.ontology.inflection import word_table
 from knockon.ontology.lexicon import LINKS, Word, word_of
 from knockon.ontology.words import word_set
@@ -45,7 +47,8 @@ def _moved_by(head: Word, modifiers: list[Word], tail: list[Word]) -> Parts | No
     if named and modifiers[-1].kind == "conjunction" and not tail:  # "slips and falls"
         return None
     if named and not _is_adjective(named[-1]):
-        return [], modifiers[: modifiers.index(named[-1]) + 1] + after_a_move(tail)
+        thing = dropwhile(_is_scale, modifiers[: modifiers.index(named[-1]) + 1])
+        return [], [*thing, *after_a_move(tail)]
     complement = tail[1:] if tail and tail[0].text == "to" and head.base in ("cut", "disrupt") else after_a_move(tail)
     if complement and complement[0].text in ("in", "of"):
         complement = complement[1:]
@@ -53,9 +56,14 @@ def _moved_by(head: Word, modifiers: list[Word], tail: list[Word]) -> Parts | No
         inner, rest = split_noun_phrase(complement)
         whose = [word for word in named if not _describes_the_move(word)]
         return [move for move in inner if "adjective" not in move.roles], whose + rest
-    if named and (thing := _MODIFIERS.get(named[-1].text, "adjective")) != "adjective":
-        return [], [*named[:-1], *map(word_of, thing.split()), *complement]
+    if named and (noun := _MODIFIERS.get(named[-1].text, "adjective")) != "adjective":
+        return [], [*named[:-1], *map(word_of, noun.split()), *complement]
     return None
+
+
+def _is_scale(word: Word) -> bool:
+    """True of the words before "price" in "a large price rise" and "20% price rise"."""
+    return word.kind in ("article", "filler", "amount") or word.text in ("large", "big", "small", "minor", "mild")
 
 
 def _is_adjective(word: Word) -> bool:

@@ -22,12 +22,11 @@ def split_trend(words: list[Word]) -> tuple[int, list[Word]]:
     if not moves:
         return 0, words
     things = {thing for word in rest for thing in word.things}
+    misread: Word | None = None
     if all(word.kind for word in rest):
         misread = moves[-1]  # nothing else is left to be the concept
-    elif things.isdisjoint(("measure", "harm")):
+    elif things.isdisjoint(("measure", "harm", "constraint")):
         misread = next((move for move in moves if move.needs_measure), None)
-    else:
-        misread = None
     if misread:
         return split_trend([word.plain() if word is misread else word for word in words])
     return _product(moves, _head(rest).things, things), rest
