@@ -21,9 +21,32 @@ from knockon.ontology.records import Document, Skipped
 
 STANDARD_INPUT = Path("-")
 
+
+# These three wait to import their libraries until a file needs them.
+def _pdf(path: Path, _: Columns) -> Document:
+    from knockon.extraction.readers.pdf.document import read_pdf
+
+    return read_pdf(path)
+
+
+def _word(path: Path, _: Columns) -> Document:
+    from knockon.extraction.readers.word import read_word
+
+    return read_word(path)
+
+
+def _web_page(path: Path, columns: Columns) -> Document:
+    from knockon.extraction.readers.web_page import read_web_page
+
+    return read_web_page(path, columns.day_first)
+
+
 _ONE_DOCUMENT: dict[str, Callable[[Path, Columns], Document]] = {
     ".txt": lambda path, _: Document("", read_text(path)),
     ".md": lambda path, columns: read_markdown(read_text(path), columns.day_first),
+    ".html": _web_page,
+    ".docx": _word,
+    ".pdf": _pdf,
 }
 _SHEETS_OF_ROWS: dict[str, Callable[[Path, Columns], Iterator[Iterator[Row]]]] = {
     ".jsonl": lambda path, columns: iter([json_rows(path, text_names(columns))]),

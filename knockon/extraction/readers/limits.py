@@ -8,6 +8,7 @@ MB = 1_000_000
 LARGEST_DOCUMENT = 100 * MB  # a text, Markdown or HTML file, or one line of a file of rows
 LARGEST_LOADED = 250 * MB  # formats that are held in memory whole: PDF, DOCX, XLSX, JSON
 LARGEST_STREAMED = 50_000 * MB  # JSON Lines, CSV, Parquet
+MOST_PAGES = 10_000
 LARGEST_EXPANSION = 100  # prose packs to a tenth at best
 
 

@@ -6,26 +6,23 @@ from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from knockon.extraction.readers.dates import sensible_date
-from knockon.extraction.readers.prose import joined_blocks, sensible_title, table_row
+from knockon.extraction.readers.prose import LINE_BREAK, joined_blocks, sensible_title, table_row
 from knockon.ontology.records import Document
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
     from markdown_it.token import Token
 
-_FRONT_MATTER = re.compile(
-    r"\s*(---|\+\+\+)[ \t]*\n((?:#.*\n|[ \t]*\n)*[\w-]+ *[:=](?s:.*?))\n(?:\1|\.\.\.)[ \t]*(?:\n|$)"
-)
+_FRONT_MATTER = re.compile(r"\s*(---|\+\+\+)[ \t]*\n((?:#.*\n|[ \t]*\n)*[\w-]+ *[:=](?s:.*?))\n(?:\1|\.\.\.) *(?:\n|$)")
 _FIELD = re.compile(r"^([\w-]+) *[:=][ \t]*(?:[>|]-?\n)?(.*(?:\n[ \t]+[^-\s].*)*)", re.MULTILINE)
 # Attribute lists, template tags, footnote marks and labels, task boxes, callout labels, display maths, ::: fences.
 _EXTENSIONS = re.compile(
     r"\{[:#%<][^{}]{0,500}\}|\{\.[a-z][^{}]{0,500}\}|\[\^[\w-]+\]:?|^\[[ xX]\] |^\[![A-Z]+\]|\$\$[^$]{1,2000}\$\$|^:::.*"
 )
 _NOT_PROSE = re.compile(r"<!--.*?(?:-->|\Z)|<(script|style|pre|math)\b.*?(?:</\1>|\Z)", re.DOTALL | re.IGNORECASE)
-_BLOCK_TAG = re.compile(
-    r"</?(?:p|div|li|ul|ol|h\d|tr|table|section|figure|figcaption|blockquote|summary|details)\b[^<>]*>"
-)
+_BLOCK_TAG = re.compile(r"</?(?:p|div|li|[uo]l|h\d|tr|table|section|fig\w+|blockquote|summary|details)\b[^<>]*>")
 _TAG = re.compile(r"</?[a-zA-Z][^<>]*>")
+_BOLD_HEADING = re.compile(r"\A(\*\*[^*\n]+\*\*)\n")
 _INLINE_MARKUP = re.compile(r"[\\`*_~\[<&]")
 
 
@@ -75,7 +72,7 @@ def _blocks(source: str, inside_html: bool = False) -> Iterator[str]:
 
 
 def _inline(source: str, links: dict[str, Any]) -> str:
-    source = _EXTENSIONS.sub("", source)
+    source = _BOLD_HEADING.sub(r"\1<br>", _EXTENSIONS.sub("", source)).replace("  \n", "<br>").replace("\n: ", ": ")
     if not _INLINE_MARKUP.search(source):
         return source
     tokens: list[Token] = []
@@ -86,8 +83,10 @@ def _inline(source: str, links: dict[str, Any]) -> str:
             struck = token.type == "s_open"
         elif token.type in ("text", "text_special", "code_inline") and not struck:
             pieces.append(token.content)
-        elif token.type in ("softbreak", "hardbreak") or token.content.startswith("<br"):
+        elif token.type == "softbreak":
             pieces.append(" ")
+        elif token.type == "hardbreak" or token.content.startswith("<br"):
+            pieces.append(LINE_BREAK)
     return "".join(pieces)
 
 

@@ -48,11 +48,14 @@ def read_meta(path: Path, day_first: bool | None = None) -> MetaTable:
     return table
 
 
-def with_meta(document: Document, path: Path, table: MetaTable) -> Document:
-    """The table outranks what a file says of itself, but for a row of a file it only fills gaps."""
+def meta_for(path: Path, table: MetaTable) -> FileMeta | None:
     parts = _parts(str(path))
     endings = [parts[start:] for start in range(len(parts))] + [_parts(path.stem)]
-    entry = next((table[ending] for ending in endings if ending in table), None)
+    return next((table[ending] for ending in endings if ending in table), None)
+
+
+def with_meta(document: Document, path: Path, entry: FileMeta | None) -> Document:
+    """The table outranks what a file says of itself, but for a row of a file it only fills gaps."""
     if entry is None:
         return document
     is_row = document.id != path.name

@@ -1,0 +1,1 @@
+"""PDF as prose: characters to lines, lines to blocks in reading order, blocks to paragraphs."""
