@@ -3,7 +3,7 @@
 import datetime
 import re
 from collections.abc import Callable, Iterable
-from functools import cache
+from functools import cache, lru_cache
 
 from knockon.extraction.readers.limits import Refused
 
@@ -44,6 +44,7 @@ def date_reader(day_first: bool | None, column: Callable[[], Iterable[str]]) -> 
         orders = {first > 12 for first, second in pairs if min(first, second) <= 12 < max(first, second) <= 31}
         return orders.pop() if len(orders) == 1 else None
 
+    @lru_cache(maxsize=4096)
     def read(value: str) -> datetime.date | None:
         value = " ".join(value.split())
         if not (found := _YEAR_LAST.fullmatch(value)):

@@ -8,7 +8,7 @@ from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
-from knockon.extraction.readers.columns import Columns, likely_names, text_names
+from knockon.extraction.readers.columns import Columns, likely_names
 from knockon.extraction.readers.json_rows import json_rows
 from knockon.extraction.readers.limits import Refused
 from knockon.extraction.readers.markdown import read_markdown
@@ -49,7 +49,7 @@ _ONE_DOCUMENT: dict[str, Callable[[Path, Columns], Document]] = {
     ".pdf": _pdf,
 }
 _SHEETS_OF_ROWS: dict[str, Callable[[Path, Columns], Iterator[Iterator[Row]]]] = {
-    ".jsonl": lambda path, columns: iter([json_rows(path, text_names(columns))]),
+    ".jsonl": lambda path, columns: iter([json_rows(path, columns)]),
     ".parquet": lambda path, _: iter([parquet_rows(path)]),
     ".csv": lambda path, columns: read_sheets(path, likely_names(columns)),
 }

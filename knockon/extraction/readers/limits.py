@@ -34,5 +34,5 @@ def check_unpacked_size(path: Path, unpacked: int, limit: int) -> None:
     if unpacked > max(LARGEST_DOCUMENT, LARGEST_EXPANSION * path.stat().st_size):
         raise Refused(
             "too large",
-            f"{path.name} unpacks to over {LARGEST_EXPANSION} times its size: if you trust it, unpack it first.",
+            f"{path.name} unpacks to over {LARGEST_EXPANSION} times its size: save it unpacked or in parts.",
         )

@@ -17,7 +17,8 @@ _FRONT_MATTER = re.compile(r"\s*(---|\+\+\+)[ \t]*\n((?:#.*\n|[ \t]*\n)*[\w-]+ *
 _FIELD = re.compile(r"^([\w-]+) *[:=][ \t]*(?:[>|]-?\n)?(.*(?:\n[ \t]+[^-\s].*)*)", re.MULTILINE)
 # Attribute lists, template tags, footnote marks and labels, task boxes, callout labels, display maths, ::: fences.
 _EXTENSIONS = re.compile(
-    r"\{[:#%<][^{}]{0,500}\}|\{\.[a-z][^{}]{0,500}\}|\[\^[\w-]+\]:?|^\[[ xX]\] |^\[![A-Z]+\]|\$\$[^$]{1,2000}\$\$|^:::.*"
+    r"\{[:#%<][^{}]{0,500}\}|\{\.[a-z][^{}]{0,500}\}|\[\^[\w-]+\]:?"
+    r"|^\[[ xX]\] |^\[![A-Z]+\]|\$\$[^$]{1,2000}\$\$|^:::.*"
 )
 _NOT_PROSE = re.compile(r"<!--.*?(?:-->|\Z)|<(script|style|pre|math)\b.*?(?:</\1>|\Z)", re.DOTALL | re.IGNORECASE)
 _BLOCK_TAG = re.compile(r"</?(?:p|div|li|[uo]l|h\d|tr|table|section|fig\w+|blockquote|summary|details)\b[^<>]*>")

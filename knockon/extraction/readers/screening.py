@@ -51,7 +51,13 @@ def _is_foreign(words: list[str], english: int) -> bool:
         accented = sum(word.islower() and bool(_ACCENT.search(word)) for word in words)
         if accented >= max(4, len(words) / 5, 3 * english):
             return True
-    foreign = [word for word in words if word in _foreign_words()]
+    if not any(word.islower() and len(word) > 3 for word in words):
+        return False  # names only, whose particles say nothing: de la Cruz
+    foreign = [
+        word
+        for before, word, after in zip(["", *words], words, [*words[1:], ""], strict=False)
+        if word in _foreign_words() and not (before.istitle() and after.istitle())
+    ]
     return len(set(foreign)) >= 3 and len(foreign) >= max(len(words) / 8, 3 * english)
 
 

@@ -36,7 +36,7 @@ def read_text(path: str | Path, limit: int = LARGEST_DOCUMENT) -> str:
     with refusing_failures(path):
         text = _decode(read_bytes(path, limit))
     _check_not_binary(text, path)
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    return text.replace("\r\n", "\n").replace("\r", "\n").replace("\0", " ")
 
 
 def read_lines(path: Path) -> Iterator[str]:

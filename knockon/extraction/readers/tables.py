@@ -44,7 +44,7 @@ def read_table(
     known = {key for keys in asked.values() for key in keys}
     found, missing = False, None
     with refusing_failures(path):
-        for head, rest in _grids(path, known):
+        for head, rest in _grids(path, known, is_list=len(asked) == 1):
             at = _header_position(head, known)
             header = _renamed(head[at][1], asked)
             if absent := [name for name in needed if name not in header]:
@@ -82,27 +82,30 @@ def listed(columns: Iterable[str]) -> str:
     return ", ".join(names[:30]) + (f" and {len(names) - 30} more" if len(names) > 30 else "")
 
 
-def _grids(path: Path, known: set[str]) -> Iterator[tuple[_Head, Grid]]:
-    grids = sheet_grids(path) if extension(path) in (".xlsx", ".xlsm") else [_separated(path, known)]
+def _grids(path: Path, known: set[str], is_list: bool = False) -> Iterator[tuple[_Head, Grid]]:
+    grids = sheet_grids(path) if extension(path) in (".xlsx", ".xlsm") else [_separated(path, known, is_list)]
     heads = [(head, grid) for grid in grids if (head := list(islice(grid, _HEAD_ROWS)))]
     # A cover sheet is no table where another sheet has a known header.
     return iter([(head, grid) for head, grid in heads if any(_known_names(row, known) for _, row in head)] or heads)
 
 
-def _separated(path: Path, known: set[str]) -> Grid:
+def _separated(path: Path, known: set[str], is_list: bool) -> Grid:
     lines = read_lines(path)
     start = list(islice(lines, _HEAD_LINES))
     if start and re.fullmatch(r'"?sep=."?\W*', start[0], re.IGNORECASE):  # a hint for Excel
         start[0] = ""
 
+    # Any file fits as one column. That wins only over a separator that half the rows lack, or for a list, any row.
+    one_column_odds = 0.99 if is_list else 0.5
+
     def fit(separator: str) -> tuple[int, float, int, int]:
         head = list(islice(separated_grid(start, separator), _HEAD_ROWS))
         if not head:
             return 0, 0, 0, 0
-        header, *body = (cells for _, cells in head[_header_position(head, known) :])
-        alike = sum(len(cells) == len(header) for cells in body) / len(body) if body else 1
+        header = head[_header_position(head, known)][1]
+        alike = sum(len(cells) == len(header) for _, cells in head) / len(head)
         padded = sum(name.startswith(" ") for name in header)
-        return _known_names(header, known), alike if len(header) > 1 else alike * 0.6, len(header), -padded
+        return _known_names(header, known), alike if len(header) > 1 else alike * one_column_odds, len(header), -padded
 
     return separated_grid(chain(start, lines), max(SEPARATORS, key=fit))
 

@@ -7,6 +7,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import pypdfium2
 from pypdfium2 import raw as pdfium
@@ -53,9 +54,10 @@ def page_lines(text_page: pypdfium2.PdfTextPage, page: int) -> list[Line]:
 
 
 def _rejoined(pieces: list[Line]) -> list[Line]:
-    """A wide gap parts columns only where several lines of prose start. Elsewhere it is a tab or a table's."""
-    starts = Counter(round(piece.left) for piece in pieces if piece.text.count(" ") >= 3)
-    columns = [left for left, count in starts.items() if count >= 3]
+    """A wide gap parts columns only where lines of prose start. Elsewhere it is a tab or a table's."""
+    prose = [piece for piece in pieces if piece.text.count(" ") >= 3]
+    columns = {left for left, count in Counter(round(piece.left) for piece in prose).items() if count >= 3}
+    columns |= {round(b.left) for a, b in pairwise(prose) if _follows(a, b) and b.left - a.right > 2 * a.size}
     lines: list[Line] = []
     for piece in pieces:
         last = lines[-1] if lines else None
