@@ -1,14 +1,14 @@
 """What passes between the stages: documents in, mentions out."""
 
 import datetime
+from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Literal, get_args
+from typing import Any, Literal, get_args
 
 Relation = Literal["promotes", "inhibits", "affects"]
 Stance = Literal["asserted", "hedged", "denied"]
 RELATIONS: tuple[Relation, ...] = get_args(Relation)
 STANCES: tuple[Stance, ...] = get_args(Stance)
-RELATION_SIGNS: dict[Relation, int] = {"promotes": 1, "inhibits": -1, "affects": 0}
 
 
 @dataclass(frozen=True)
@@ -70,3 +70,18 @@ class Mention(Statement):
     date: datetime.date | None
     url: str | None
     source: str | None
+
+
+def mention_of(stored: Mapping[str, Any], document: Mapping[str, Any]) -> Mention:
+    """From the properties of a Mention node and of its Document, as the schema names them."""
+
+    def span(role: str) -> Span:
+        start, end = stored[f"{role}_start"], stored[f"{role}_end"]
+        return Span(stored["sentence"][start - stored["sentence_start"] : end - stored["sentence_start"]], start, end)
+
+    own = ("id", "sentence", "sentence_start", "cue", "relation", "stance", "confidence", "page")
+    fields: dict[str, Any] = {name: stored.get(name) for name in own}
+    fields |= {name: document.get(name) for name in ("title", "date", "url", "source")}
+    return Mention(
+        **fields, cause=span("cause"), effect=span("effect"), document=document["id"], document_key=document["key"]
+    )

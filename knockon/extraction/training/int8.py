@@ -99,7 +99,9 @@ def encoder_graph(network: Network, ranges: dict[str, NDArray[np.float32]]) -> o
         states = graph.norm(values, states, f"{layer}.attention.output", config.layer_norm_eps)
         values = graph.node("Gelu", _dense(graph, states, f"{layer}.intermediate"), domain=FUSED)
         name = "states" if number == config.num_hidden_layers - 1 else ""
-        states = graph.norm(_dense(graph, values, f"{layer}.output"), states, f"{layer}.output", config.layer_norm_eps, name)
+        states = graph.norm(
+            _dense(graph, values, f"{layer}.output"), states, f"{layer}.output", config.layer_norm_eps, name
+        )
     logits = graph.node("MatMul", states, graph.node("Transpose", graph.weight("cues.weight")))
     graph.node("Add", logits, graph.weight("cues.bias"), name="cues")
     inputs = [helper.make_tensor_value_info("ids", TensorProto.INT64, ["batch", "tokens"])]
@@ -108,7 +110,9 @@ def encoder_graph(network: Network, ranges: dict[str, NDArray[np.float32]]) -> o
         for name, width in (("states", config.hidden_size), ("cues", 3))
     ]
     body = helper.make_graph(graph.nodes, "encoder", inputs, outputs, list(graph.constants.values()))
-    return helper.make_model(body, opset_imports=[helper.make_opsetid("", 18), helper.make_opsetid(FUSED, 1)], ir_version=9)
+    return helper.make_model(
+        body, opset_imports=[helper.make_opsetid("", 18), helper.make_opsetid(FUSED, 1)], ir_version=9
+    )
 
 
 def _dense(graph: _Graph, values: str, block: str) -> str:

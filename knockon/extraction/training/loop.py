@@ -48,7 +48,9 @@ def fit(
             nn.utils.clip_grad_norm_(model.parameters(), 2.0, foreach=True)
             optimiser.step()
             optimiser.zero_grad()
-            progress(f"Training the {type(model).__name__.lower()}", epoch * len(batches) + step + 1, epochs * len(batches))
+            progress(
+                f"Training the {type(model).__name__.lower()}", epoch * len(batches) + step + 1, epochs * len(batches)
+            )
         if checkpoint:
             unfinished = checkpoint.with_suffix(".tmp")
             torch.save((epoch + 1, model.state_dict(), optimiser.state_dict()), unfinished)

@@ -28,7 +28,11 @@ def save_gate(gate: Gate, folder: Path) -> None:
 
 
 def load_network(network: Network, folder: Path) -> None:
-    heads = {f"{head}.{name}": weight for head in ("spans", "pairs") for name, weight in _read(folder / f"{head}.onnx").items()}
+    heads = {
+        f"{head}.{name}": weight
+        for head in ("spans", "pairs")
+        for name, weight in _read(folder / f"{head}.onnx").items()
+    }
     _load(network, _read(folder / "encoder.onnx") | heads)
 
 
@@ -70,5 +74,7 @@ def _halved(model: onnx.ModelProto) -> onnx.ModelProto:
         node.input[:] = [widened.get(name, name) for name in node.input]
     for tensor in large:
         tensor.CopyFrom(numpy_helper.from_array(numpy_helper.to_array(tensor).astype(np.float16), tensor.name))
-        model.graph.node.insert(0, helper.make_node("Cast", [tensor.name], [widened[tensor.name]], to=TensorProto.FLOAT))
+        model.graph.node.insert(
+            0, helper.make_node("Cast", [tensor.name], [widened[tensor.name]], to=TensorProto.FLOAT)
+        )
     return model

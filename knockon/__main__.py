@@ -1,0 +1,3 @@
+from knockon.api.cli import main
+
+main()

@@ -1,0 +1,126 @@
+"""Commands that put questions to a graph."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from knockon.api.cli.options import Graph, Hops, Json, Limit, Since, Until, Where, app, open_graph
+from knockon.api.cli.output import counted, progress_bar, show, show_json
+from knockon.api.cli.quotes import VERDICT_STYLES, show_answer, show_ranking, show_routes
+from knockon.ontology.errors import UsageError
+from knockon.scoring.answers import Ranking, Routes
+
+
+@app.command()
+def ask(
+    cause: Annotated[str | None, Argument(help='A cause, or a whole question: "Could X cause Y?"')] = None,
+    effect: Annotated[str | None, Argument()] = None,
+    pairs: Annotated[Path | None, Option(metavar="CSV", help="Ask each row of a table of cause and effect.")] = None,
+    hops: Hops = 2,
+    quotes: Annotated[int, Option(min=1, help="The most quotes for, and against.")] = 5,
+    since: Since = None,
+    until: Until = None,
+    where: Where = None,
+    graph: Graph = None,
+    json: Json = False,
+) -> None:
+    """Could X cause Y? Answers yes, no or unknown, with the sentences that say so."""
+    if cause is not None and pairs is None:
+        answer = open_graph(graph).ask(cause, effect, hops=hops, quotes=quotes, since=since, until=until, where=where)
+        (show_json if json else show_answer)(answer)
+    elif pairs is not None and cause is None:
+        for answer in open_graph(graph).ask_pairs(
+            pairs, hops=hops, quotes=quotes, since=since, until=until, where=where
+        ):
+            if json:
+                show_json(answer)
+                continue
+            notes = [name for name in ("indirect", "mirrored", "contested") if getattr(answer, name)]
+            details = ", ".join([counted(answer.count, "mention"), *notes])
+            verdict = f"{answer.verdict:8}", VERDICT_STYLES[answer.verdict]
+            show(verdict, f"{answer.score:.2f}  {answer.cause} → {answer.effect}  ", (details, "dim"))
+    else:
+        raise UsageError('Give either a question, as in `knockon ask drought "crop failure"`, or --pairs with a table.')
+
+
+@app.command()
+def causes(
+    effect: str,
+    hops: Hops = 1,
+    limit: Limit = 15,
+    since: Since = None,
+    until: Until = None,
+    where: Where = None,
+    graph: Graph = None,
+    json: Json = False,
+) -> None:
+    """What the documents say causes this, the best supported first."""
+    ranking = open_graph(graph).causes(effect, hops=hops, limit=limit, since=since, until=until, where=where)
+    _show_lines(ranking) if json else show_ranking(ranking, "causes")
+
+
+@app.command()
+def effects(
+    cause: str,
+    hops: Hops = 1,
+    limit: Limit = 15,
+    since: Since = None,
+    until: Until = None,
+    where: Where = None,
+    graph: Graph = None,
+    json: Json = False,
+) -> None:
+    """What the documents say this causes, the best supported first."""
+    ranking = open_graph(graph).effects(cause, hops=hops, limit=limit, since=since, until=until, where=where)
+    _show_lines(ranking) if json else show_ranking(ranking, "effects")
+
+
+@app.command()
+def paths(
+    cause: str,
+    effect: str,
+    hops: Hops = 2,
+    limit: Limit = 10,
+    since: Since = None,
+    until: Until = None,
+    where: Where = None,
+    graph: Graph = None,
+    json: Json = False,
+) -> None:
+    """Distinct routes from a cause to an effect, each step cited."""
+    routes = open_graph(graph).paths(cause, effect, hops=hops, limit=limit, since=since, until=until, where=where)
+    _show_lines(routes) if json else show_routes(routes)
+
+
+@app.command()
+def evaluate(
+    pairs: Annotated[Path, Argument(help="A table of cause, effect and label.")],
+    hops: Hops = 2,
+    since: Since = None,
+    until: Until = None,
+    where: Where = None,
+    graph: Graph = None,
+    json: Json = False,
+) -> None:
+    """Score the answers to labelled questions, beside two baselines that need no documents."""
+    with progress_bar() as progress:
+        rows = open_graph(graph).evaluate(pairs, hops=hops, since=since, until=until, where=where, progress=progress)
+    if not json:
+        show((f"{'':18}{'against':12}{'best accuracy':18}{'best F1':18}{'AUC':7}{'yes: precision':16}recall", "bold"))
+    for row in rows:
+        if json:
+            show_json(row)
+            continue
+        best = (
+            f"{value:.3f} at {at:.3f}"
+            for value, at in ((row.best_accuracy, row.accuracy_threshold), (row.best_f1, row.f1_threshold))
+        )
+        verdict = "" if row.recall is None else f"{row.precision or 0:<16.3f}{row.recall:.3f}"
+        show(f"{row.method:18}{row.kind:12}", *(f"{text:18}" for text in best), f"{row.auc:<7.3f}{verdict}")
+
+
+def _show_lines(result: Ranking | Routes) -> None:
+    """One JSON line for each result, with what the question was matched to."""
+    for line in result.lines if isinstance(result, Ranking) else result.paths:
+        show_json(vars(line) | {"matched": result.matched, "undated": result.undated})

@@ -1,0 +1,183 @@
+"""The Python interface. The command line and HTTP go through it."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+from pathlib import Path
+from typing import TYPE_CHECKING, TypedDict, Unpack
+
+from knockon.kg.address import Location
+from knockon.kg.source import Info
+from knockon.ontology.errors import KnockonError, UsageError
+from knockon.ontology.filters import Day, Filters, Where
+from knockon.ontology.progress import Progress, silent
+from knockon.ontology.records import Document, Mention, Skipped
+from knockon.scoring import rankings, verdict
+from knockon.scoring.answers import Answer, Ranking, Routes
+from knockon.scoring.question import two_phrases
+from knockon.scoring.view import View
+
+if TYPE_CHECKING:
+    from knockon.extraction.marked import Classification
+    from knockon.extraction.readers import Columns
+    from knockon.kg.report import Report
+    from knockon.scoring.evaluation import Evaluation
+
+PathName = str | Path
+
+
+class Limits(TypedDict, total=False):
+    """The documents that a question may draw on. They hold at every hop."""
+
+    since: Day
+    until: Day
+    where: Where
+
+
+class CausalGraph:
+    """A graph in a folder or on a Neo4j server. It follows updates, and may be shared between threads."""
+
+    def __init__(self, graph: PathName | None = None) -> None:
+        self.location = Location(graph)
+        self._views = lru_cache(8)(View)
+        self._source: object = None
+
+    def build(
+        self,
+        *paths: PathName | Iterable[PathName],
+        model: PathName | None = None,
+        thorough: bool | None = None,
+        events: PathName | Sequence[str] | None = None,
+        columns: "Columns | None" = None,
+        meta: PathName | None = None,
+        exclude: Sequence[str] = (),
+        prune: bool = False,
+        force: bool = False,
+        dry_run: bool = False,
+        workers: int | None = None,
+        progress: Progress = silent,
+    ) -> "Report":
+        """Add or update files and folders. `events` is a list of events, or a file of them."""
+        from knockon.extraction.readers import Columns
+        from knockon.kg.build import BuildOptions, build
+
+        excluded = [exclude] if isinstance(exclude, str) else exclude
+        options = BuildOptions(
+            model,
+            thorough,
+            _events(events),
+            columns or Columns(),
+            Path(meta) if meta else None,
+            excluded,
+            prune,
+            force,
+            dry_run,
+            workers,
+        )
+        return build(self.location.folder, _flat(paths), options, progress)
+
+    def remove(self, *names: PathName | Iterable[PathName], progress: Progress = silent) -> "Report":
+        """Take out documents by id, key, file or folder, with all that only they supported."""
+        from knockon.kg.build import remove
+
+        return remove(self.location.folder, _flat(names), progress)
+
+    def info(self) -> Info:
+        return self.location.source().info()
+
+    def document(self, key: str) -> tuple[Document, list[Mention]]:
+        """The document that a mention's `document_key` names, and all its mentions."""
+        if found := self.location.source().document(key):
+            return found
+        raise KnockonError(f"The graph has no document with the key {key!r}.")
+
+    def ask(
+        self, cause: str, effect: str | None = None, *, hops: int = 2, quotes: int = 5, **limits: Unpack[Limits]
+    ) -> Answer:
+        """Could `cause` cause `effect`? With no `effect`, `cause` is the whole question."""
+        phrases = two_phrases(cause) if effect is None else (cause, effect)
+        view = self.view(**limits)
+        return verdict.answer(view, view.topic(phrases[0]), view.topic(phrases[1]), hops, quotes)
+
+    def ask_pairs(
+        self, pairs: PathName | Iterable[tuple[str, str]], *, hops: int = 2, quotes: int = 5, **limits: Unpack[Limits]
+    ) -> Iterator[Answer]:
+        """An answer for each pair, in order. `pairs` may be a table with the columns cause and effect."""
+        from knockon.scoring.pairs import answers, read_pairs
+
+        asked = (
+            [(pair.cause, pair.effect) for pair in read_pairs(Path(pairs))]
+            if isinstance(pairs, PathName)
+            else list(pairs)
+        )
+        return answers(self.view(**limits), asked, hops, quotes)
+
+    def causes(self, effect: str, *, hops: int = 1, limit: int = 15, **limits: Unpack[Limits]) -> Ranking:
+        view = self.view(**limits)
+        return rankings.ranking(view, view.topic(effect), False, hops, limit)
+
+    def effects(self, cause: str, *, hops: int = 1, limit: int = 15, **limits: Unpack[Limits]) -> Ranking:
+        view = self.view(**limits)
+        return rankings.ranking(view, view.topic(cause), True, hops, limit)
+
+    def paths(self, cause: str, effect: str, *, hops: int = 2, limit: int = 10, **limits: Unpack[Limits]) -> Routes:
+        view = self.view(**limits)
+        return verdict.routes(view, view.topic(cause), view.topic(effect), hops, limit)
+
+    def evaluate(
+        self, pairs: PathName, *, hops: int = 2, progress: Progress = silent, **limits: Unpack[Limits]
+    ) -> "list[Evaluation]":
+        """Score the answers to a table of labelled pairs, beside two baselines that need no documents."""
+        from knockon.scoring.evaluation import evaluate
+
+        return evaluate(self.view(**limits), Path(pairs), hops, progress)
+
+    @staticmethod
+    def extract(
+        *paths: PathName | Iterable[PathName],
+        model: PathName | None = None,
+        thorough: bool = False,
+        events: PathName | Sequence[str] | None = None,
+        columns: "Columns | None" = None,
+        workers: int | None = None,
+    ) -> Iterator[Mention | Skipped]:
+        """Stream the mentions in files, with no graph. Input that cannot be read comes as `Skipped`."""
+        from knockon.extraction.extractor import Extractor
+        from knockon.extraction.readers import Columns
+        from knockon.extraction.runtime import model_folder
+        from knockon.kg.extracting import extract
+
+        extractor = Extractor(model_folder(model), thorough, _events(events) or ())
+        return extract(_flat(paths), extractor, columns or Columns(), workers)
+
+    @staticmethod
+    def classify(file: PathName, *, model: PathName | None = None) -> "list[Classification]":
+        """Label marked pairs of events with their direction, by SemEval's rule."""
+        from knockon.extraction.marked import classify, read_marked
+        from knockon.extraction.runtime import model_folder
+
+        return classify(list(read_marked(Path(file))), model_folder(model))
+
+    def view(self, **limits: Unpack[Limits]) -> View:
+        """The graph as it now stands, under these limits."""
+        source = self.location.source()
+        if source is not self._source:
+            self._views.cache_clear()  # lets go of the old version's files
+            self._source = source
+        return self._views(source, Filters.of(**limits))
+
+
+def _flat(given: Iterable[PathName | Iterable[PathName]]) -> list[str]:
+    return [str(one) for item in given for one in ([item] if isinstance(item, PathName) else item)]
+
+
+def _events(events: PathName | Sequence[str] | None) -> Sequence[str] | None:
+    if not isinstance(events, PathName):
+        return events
+    from knockon.extraction.readers import read_table
+
+    if str(events) == "none":
+        return []
+    listed = [row.cells["event"] for row in read_table(events, ["event|events|name|factor"], headerless=True)]
+    if len(listed) < 2:
+        raise UsageError(f"{events} must list at least two events, one a line.")
+    return listed

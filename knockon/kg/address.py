@@ -1,0 +1,49 @@
+"""Where a graph is: a folder, or a Neo4j server."""
+
+import os
+import re
+import threading
+from pathlib import Path
+
+from knockon.kg.folder import FolderSource
+from knockon.kg.snapshot import open_snapshot
+from knockon.kg.source import Source
+from knockon.kg.store import MANIFEST
+from knockon.ontology.errors import UsageError
+
+DEFAULT_FOLDER = "knockon-graph"
+
+
+def is_server(address: str) -> bool:
+    return bool(re.match(r"(bolt|neo4j)(\+s|\+ssc)?://", address, re.IGNORECASE))
+
+
+class Location:
+    """Gives the graph as it stands: the same source until a writer has changed it, then a new one."""
+
+    def __init__(self, address: str | Path | None) -> None:
+        self.address = str(address or os.environ.get("KNOCKON_GRAPH") or DEFAULT_FOLDER)
+        if "://" in self.address and not is_server(self.address):
+            raise UsageError("A graph is a folder, or an address that starts with bolt:// or neo4j://.")
+        self._path = Path(os.path.expanduser(self.address)).absolute()  # noqa: PTH111 - never raises
+        self._opened: tuple[bytes, FolderSource] | None = None
+        self._opening = threading.Lock()
+
+    @property
+    def folder(self) -> Path:
+        if is_server(self.address):
+            raise UsageError("This needs the graph's folder, not a Neo4j address; give the folder with -g.")
+        return self._path
+
+    def source(self) -> Source:
+        return self.folder_source()
+
+    def folder_source(self) -> FolderSource:
+        try:
+            manifest = (self.folder / MANIFEST).read_bytes()
+        except OSError:
+            manifest = b""  # opening it will say what is wrong
+        with self._opening:
+            if self._opened is None or self._opened[0] != manifest:
+                self._opened = manifest, FolderSource(open_snapshot(self.folder))
+            return self._opened[1]

@@ -1,0 +1,80 @@
+"""Make a catalogue the graph: extract what is new, derive the tables, and switch to them."""
+
+import datetime
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from knockon.extraction.embedder import embedder
+from knockon.extraction.extractor import Extractor
+from knockon.extraction.runtime import model_folder
+from knockon.kg import store
+from knockon.kg.catalogue import Catalogue, write_catalogue
+from knockon.kg.derive import concept_rules, derive_tables
+from knockon.kg.index import write_index
+from knockon.kg.parts import TextParts, extract_part, mentions_path, texts_path
+from knockon.kg.store import Extraction, Manifest
+from knockon.kg.vectors import read_vectors, write_vectors
+from knockon.kg.word_index import index_part, words_path, write_word_index
+from knockon.kg.workers import run_all
+from knockon.ontology.progress import Progress
+
+
+def assemble(
+    folder: Path,
+    old: Manifest,
+    catalogue: Catalogue,
+    texts: TextParts,
+    extraction: Extraction,
+    workers: int | None,
+    progress: Progress,
+) -> Manifest:
+    """The caller holds the folder for writing."""
+    embedder_hash = embedder().hash()  # before the long work, in case it cannot be had
+    wanted = {entry.text_hash for file in catalogue.values() for entry in file.entries}
+    parts = list(texts.holding(wanted, extraction.signature))
+    _complete(folder, parts, extraction, workers, progress)
+
+    version = store.new_version(folder)
+    previous = folder / old.version if old.version else None
+    progress("Linking", 0, 1)
+    write_catalogue(catalogue, texts.part_of, version)
+    known_phrases = previous / "phrases.arrow" if previous and old.concept_rules == concept_rules() else None
+    derive_tables(version, [mentions_path(folder, part, extraction.signature) for part in parts], known_phrases)
+    write_word_index(version, parts)
+    progress("Linking", 1, 1)
+    write_vectors(version, previous if old.embedder_hash == embedder_hash else None, workers, progress)
+    write_index(version, read_vectors(version))
+
+    manifest = replace(
+        old,
+        version=version.name,
+        parts=parts,
+        extraction=extraction,
+        embedder_hash=embedder_hash,
+        concept_rules=concept_rules(),
+        written=datetime.datetime.now(datetime.UTC).isoformat(timespec="seconds"),
+    )
+    store.commit(folder, manifest)
+    return manifest
+
+
+def _complete(folder: Path, parts: list[str], extraction: Extraction, workers: int | None, progress: Progress) -> None:
+    """Give each part of texts its words and its mentions."""
+    unread = [part for part in parts if not mentions_path(folder, part, extraction.signature).exists()]
+    if unread:
+        extractor = Extractor(model_folder(extraction.model_folder), extraction.thorough, extraction.events)
+
+        def extract(part: str) -> None:
+            extract_part(texts_path(folder, part), mentions_path(folder, part, extraction.signature), extractor)
+            index_part(folder, part)  # plain Python, so it is best done while other threads run the models
+
+        run_all(
+            extract,
+            [(part, texts_path(folder, part).stat().st_size) for part in unread],
+            workers,
+            "Finding mentions",
+            progress,
+        )
+    unindexed = [(part, 1) for part in parts if not words_path(folder, part).exists()]
+    run_all(partial(index_part, folder), unindexed, 1, "Indexing words", progress)

@@ -1,0 +1,110 @@
+"""`build` and `remove`: the two ways in which a graph's documents change."""
+
+import copy
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from knockon.extraction.readers import Columns, find_files, read_meta
+from knockon.extraction.runtime import model_folder, model_hash
+from knockon.kg import removal, store
+from knockon.kg.assembly import assemble
+from knockon.kg.catalogue import STANDARD_INPUT, Catalogue, Entry, read_catalogue
+from knockon.kg.derive import concept_rules
+from knockon.kg.intake import Changes, Intake
+from knockon.kg.parts import TextParts, read_table
+from knockon.kg.report import Report, report
+from knockon.kg.snapshot import open_snapshot
+from knockon.kg.store import Extraction, Manifest
+from knockon.ontology.errors import KnockonError
+from knockon.ontology.progress import Progress, silent
+
+
+@dataclass(frozen=True)
+class BuildOptions:
+    """`model`, `thorough` and `events` stay as the graph has them unless they are given."""
+
+    model: Path | str | None = None
+    thorough: bool | None = None
+    events: Sequence[str] | None = None
+    columns: Columns = field(default_factory=Columns)
+    meta: Path | None = None
+    exclude: Sequence[str] = ()
+    prune: bool = False
+    force: bool = False
+    dry_run: bool = False
+    workers: int | None = None
+
+
+def build(folder: Path, paths: Sequence[str | Path], options: BuildOptions, progress: Progress = silent) -> Report:
+    files, unusable = find_files(paths, options.exclude)
+    files = [file for file in files if not options.meta or file != options.meta.resolve()]
+    roots = [Path(path).expanduser().resolve() for path in paths if str(path) != STANDARD_INPUT]
+    meta = read_meta(options.meta, options.columns.day_first) if options.meta else {}
+    is_new = not (folder / store.MANIFEST).exists()
+    if paths and not files and not unusable and not (options.prune and not is_new):
+        raise KnockonError(
+            f"There are no files to read in {', '.join(map(str, paths))}; put documents there, or name another folder."
+        )
+
+    def take_in(intake: Intake) -> int:
+        """Returns how many documents have gone from the paths but are kept."""
+        held_before = removal.count_under(intake.catalogue, roots)
+        intake.read(files, options.columns, meta, progress)
+        for skipped in unusable:
+            intake.pass_over(skipped)
+        if options.prune:
+            intake.changes.removed += removal.prune(intake.catalogue, roots, held_before, options.force)
+        return sum(map(len, removal.gone(intake.catalogue, roots).values()))
+
+    if options.dry_run:
+        old = Manifest("") if is_new else store.read_manifest(folder)
+        intake = Intake(_catalogue(folder, old), lambda text_hash, text: None)
+        kept = take_in(intake)
+        snapshot = open_snapshot(folder) if old.version else None
+        return report(intake.changes, snapshot, snapshot, kept, _extraction(old, options), dry_run=True)
+
+    _extraction(Manifest(""), options)  # a wrong --model is refused before a folder is made
+    with store.writing(folder, create=bool(paths)) as old:
+        extraction, texts = _extraction(old, options), TextParts(folder, old)
+        intake = Intake(_catalogue(folder, old), texts.add)
+        before = {path: copy.copy(file) for path, file in intake.catalogue.items()}
+        kept = take_in(intake)
+        if not old.version and not any(file.entries for file in intake.catalogue.values()):
+            return report(intake.changes, None, None, kept, extraction)
+        previous = open_snapshot(folder) if old.version else None
+        if intake.catalogue == before and (extraction, concept_rules()) == (old.extraction, old.concept_rules):
+            store.sweep(folder, old)
+        else:
+            assemble(folder, old, intake.catalogue, texts, extraction, options.workers, progress)
+        return report(intake.changes, previous, open_snapshot(folder), kept, extraction)
+
+
+def remove(folder: Path, names: Sequence[str], progress: Progress = silent) -> Report:
+    with store.writing(folder) as old:
+        previous = open_snapshot(folder)
+        store.sweep(folder, old)  # what an interrupted removal left, even if this one then finds nothing to do
+        catalogue = _catalogue(folder, old)
+        keys = read_table(folder / str(old.version) / "documents.parquet", ["key"])["key"].to_pylist()
+        placed: list[tuple[str, Entry]] = [
+            (path, entry) for path, file in sorted(catalogue.items()) for entry in file.entries
+        ]
+        removed = removal.remove(catalogue, names, dict(zip(keys, placed, strict=True)).get)
+        assemble(folder, old, catalogue, TextParts(folder, old), old.extraction, None, progress)
+        return report(Changes(removed=removed), previous, open_snapshot(folder), 0, old.extraction)
+
+
+def _catalogue(folder: Path, manifest: Manifest) -> Catalogue:
+    return read_catalogue(folder / manifest.version) if manifest.version else {}
+
+
+def _extraction(old: Manifest, options: BuildOptions) -> Extraction:
+    was = old.extraction
+    chosen = was.model_folder if options.model is None else options.model
+    model = model_folder(chosen)
+    return Extraction(
+        model_hash(model),
+        None if model == model_folder(None) else str(model),
+        was.thorough if options.thorough is None else options.thorough,
+        was.events if options.events is None else sorted(set(options.events)),
+    )

@@ -1,0 +1,94 @@
+"""Which documents a graph holds and which files they came from. The only place with absolute paths."""
+
+import datetime
+import json
+from collections import Counter
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+
+from knockon.kg.parts import read_table, write_table
+from knockon.ontology.hashing import short_hash
+from knockon.ontology.records import Document, Skipped
+
+STANDARD_INPUT = "-"
+ENTRIES = pa.schema(
+    [(name, pa.string()) for name in ("path", "file", "key", "part", "id", "text_hash", "title", "url", "source")]
+    + [("date", pa.date32()), ("meta", pa.map_(pa.string(), pa.string())), ("pages", pa.list_(pa.int64()))]
+    + [("added", pa.timestamp("s")), ("gone", pa.bool_())]
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """A document less its text. Two entries are equal when a file says the same of them."""
+
+    id: str
+    text_hash: str
+    title: str | None
+    url: str | None
+    source: str | None
+    date: datetime.date | None
+    meta: tuple[tuple[str, str], ...]
+    pages: tuple[int, ...]
+    added: datetime.datetime = field(compare=False)
+    gone: bool = field(default=False, compare=False)  # no longer in its file, and kept until a prune
+
+    @classmethod
+    def of(cls, document: Document, added: datetime.datetime) -> "Entry":
+        described = document.title, document.url, document.source, document.date
+        meta = tuple(sorted(document.meta.items()))
+        return cls(document.id, short_hash(document.text), *described, meta, tuple(document.pages), added)
+
+
+@dataclass
+class File:
+    """A file as it was last read."""
+
+    content_hash: str = ""
+    settled: bool = False  # the entries are all that reading it again would give
+    columns: dict[str, str | bool | None] = field(default_factory=dict)  # as the user named them
+    described: dict[str, Any] = field(default_factory=dict)  # its row of a --meta table
+    skipped: list[Skipped] = field(default_factory=list)
+    entries: list[Entry] = field(default_factory=list)
+
+
+Catalogue = dict[str, File]  # by absolute path
+
+
+def document_key(file_name: str, document_id: str, text_hash: str, earlier: int = 0) -> str:
+    """The same wherever the file lies. `earlier` counts the documents before it that are alike in all three."""
+    return short_hash(file_name, document_id, text_hash, earlier)
+
+
+def read_catalogue(version: Path) -> Catalogue:
+    catalogue = {}
+    for row in read_table(version / "files.parquet").to_pylist():
+        state = json.loads(row["state"])
+        catalogue[row["path"]] = File(**state | {"skipped": [Skipped(**skipped) for skipped in state["skipped"]]})
+    table = read_table(version / "documents.parquet")
+    for path, row in zip(table["path"].to_pylist(), table.select(Entry.__slots__).to_pylist(), strict=True):
+        catalogue[path].entries.append(Entry(**row | {"meta": tuple(row["meta"]), "pages": tuple(row["pages"])}))
+    return catalogue
+
+
+def write_catalogue(catalogue: Catalogue, part_of: dict[str, str], version: Path) -> None:
+    states = [
+        json.dumps(vars(file) | {"skipped": [asdict(skipped) for skipped in file.skipped], "entries": []})
+        for file in catalogue.values()
+    ]
+    files = pa.table({"path": pa.array(catalogue, pa.string()), "state": pa.array(states, pa.string())})
+    write_table(files, version / "files.parquet")
+    rows = []
+    alike: Counter[tuple[str, str, str]] = Counter()
+    for path, file in sorted(catalogue.items()):
+        name = Path(path).name
+        for entry in file.entries:
+            identity = name, entry.id, entry.text_hash
+            placed = {"path": path, "file": name, "part": part_of[entry.text_hash]}
+            fields = {slot: getattr(entry, slot) for slot in Entry.__slots__}
+            rows.append(fields | placed | {"key": document_key(*identity, alike[identity])})
+            alike[identity] += 1
+    write_table(pa.Table.from_pylist(rows, ENTRIES), version / "documents.parquet")

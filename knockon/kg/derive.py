@@ -1,0 +1,90 @@
+"""From the record to the graph's tables: phrases, concepts, mentions and edges. DuckDB works out of core."""
+
+from collections.abc import Iterator
+from functools import cache
+from importlib.resources import files
+from pathlib import Path
+
+import duckdb
+import pyarrow as pa
+
+from knockon.kg.arrow_files import read_arrow, write_arrow
+from knockon.kg.parts import STATEMENTS, read_table
+from knockon.ontology.concepts import meaning
+from knockon.ontology.hashing import short_hash
+from knockon.ontology.weights import HEDGE_DISCOUNT, c_score, weight
+
+ROWS_PER_BATCH = 1_000_000
+MEMORY_LIMIT = "2GB"  # past it, DuckDB spills into the version's folder
+MEANINGS = pa.schema([("text", pa.string()), ("trend", pa.int8()), ("name", pa.string()), ("key", pa.string())])
+EDGE_TABLES = {
+    "phrase_edges": {"start": "cause_phrase", "finish": "effect_phrase", "kind": "relation"},
+    "concept_edges": {"start": "cause", "finish": "effect", "kind": "sign"},
+}
+
+
+@cache
+def concept_rules() -> str:
+    """Changes whenever a phrase could be given another meaning, so that stored meanings are not used again."""
+    ontology = Path(str(files("knockon.ontology")))
+    return short_hash(
+        *(path.read_bytes() for pattern in ("*.py", "words/*.txt") for path in sorted(ontology.glob(pattern)))
+    )
+
+
+def derive_tables(version: Path, mention_parts: list[Path], known_phrases: Path | None) -> None:
+    """Write the tables beside the catalogue in `version`. `known_phrases` spares working out meanings again."""
+    settings = {"memory_limit": MEMORY_LIMIT, "temp_directory": str(version / "spill"), "enable_progress_bar": False}
+    try:
+        with duckdb.connect() as database:
+            for name, value in settings.items():
+                database.execute(f"SET {name} = ?", [value])
+            database.execute("SET VARIABLE hedge_discount = ?", [HEDGE_DISCOUNT])
+            _load(database, version, mention_parts, known_phrases)
+            database.execute(sql("phrases"))
+            database.execute(sql("mentions"))
+            for table in ("documents", "concepts", "phrases", "mentions"):
+                rows = database.sql(f"SELECT * EXCLUDE (number) FROM {table} ORDER BY number").to_arrow_reader(
+                    ROWS_PER_BATCH
+                )
+                write_arrow(version / f"{table}.arrow", rows.schema, rows)
+            rows = database.sql("SELECT effect, number FROM mentions ORDER BY ALL").to_arrow_reader(ROWS_PER_BATCH)
+            write_arrow(version / "by_effect.arrow", rows.schema, rows)
+            for table, columns in EDGE_TABLES.items():
+                rows = database.sql(sql("edges").format(**columns)).to_arrow_reader(ROWS_PER_BATCH)
+                schema = _weighed(pa.RecordBatch.from_pylist([], rows.schema)).schema
+                write_arrow(version / f"{table}.arrow", schema, map(_weighed, rows))
+    except duckdb.IOException as error:
+        raise OSError(str(error)) from error
+
+
+def _load(database: duckdb.DuckDBPyConnection, version: Path, parts: list[Path], known_phrases: Path | None) -> None:
+    def statements() -> Iterator[pa.RecordBatch]:
+        for part in parts:
+            yield from read_table(part).to_batches()
+
+    # Read through Arrow, since DuckDB would take brackets and stars in a folder's name for a pattern.
+    database.register("catalogue", read_table(version / "documents.parquet"))
+    database.register("parts", pa.RecordBatchReader.from_batches(STATEMENTS, statements()))
+    database.register("known", read_arrow(known_phrases) if known_phrases else MEANINGS.empty_table())
+    database.execute(
+        """CREATE TABLE statements AS FROM parts;
+        CREATE TABLE phrase_uses AS SELECT text, count(*) AS uses
+        FROM (SELECT unnest([cause, effect]) AS text FROM statements JOIN catalogue USING (text_hash)) GROUP BY text;
+        CREATE TABLE meanings AS SELECT text, trend, name, key FROM known SEMI JOIN phrase_uses USING (text)"""
+    )
+    unknown = database.sql("SELECT text FROM phrase_uses ANTI JOIN meanings USING (text)").to_arrow_table()
+    for batch in unknown.to_batches(100_000):
+        rows = [{"text": text, **vars(meaning(text))} for text in batch["text"].to_pylist()]
+        database.from_arrow(pa.Table.from_pylist(rows, MEANINGS)).insert_into("meanings")
+
+
+def _weighed(edges: pa.RecordBatch) -> pa.RecordBatch:
+    totals = {name: edges[name].to_numpy().astype(float) for name in ("support", "denial", "forward", "backward")}
+    edges = edges.append_column("weight", pa.array(weight(totals["support"], totals["denial"]).round(4)))
+    edges = edges.append_column("c_score", pa.array(c_score(totals["forward"], totals["backward"]).round(4)))
+    return edges.drop_columns(list(totals))
+
+
+def sql(name: str) -> str:
+    return files(__package__).joinpath("sql", f"{name}.sql").read_text("utf-8")

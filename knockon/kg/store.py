@@ -1,0 +1,150 @@
+"""A graph's folder: its manifest, the one writer, and the atomic switch from one version to the next.
+
+knockon.json    the manifest: the format, the models, and which of the files below are the graph
+parts/          texts, their words and their mentions, as Parquet; named by content and never changed
+version-*/      the catalogue of documents as Parquet, with the tables, vectors and caches derived from it all
+"""
+
+import json
+import os
+import shutil
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+
+from knockon.ontology.errors import KnockonError
+from knockon.ontology.hashing import short_hash
+
+FORMAT = 1
+MANIFEST, LOCK, PARTS, VERSION_PREFIX = "knockon.json", "knockon.lock", "parts", "version-"
+UNFINISHED = ".unfinished"
+
+
+@dataclass(frozen=True)
+class Extraction:
+    """How a graph's mentions are found. All of them are found in one way."""
+
+    model_hash: str = ""
+    model_folder: str | None = None  # None for the one in the package
+    thorough: bool = False
+    events: list[str] = field(default_factory=list)
+
+    @property
+    def signature(self) -> str:
+        return short_hash(self.model_hash, self.thorough, *self.events)
+
+
+@dataclass(frozen=True)
+class Manifest:
+    graph: str  # an id that stays through every update, move and copy
+    version: str | None = None  # its folder's name; None until a first build has finished
+    parts: list[str] = field(default_factory=list)
+    extraction: Extraction = field(default_factory=Extraction)
+    embedder_hash: str = ""
+    concept_rules: str = ""
+    written: str = ""
+    format: int = FORMAT
+
+
+def read_manifest(folder: Path) -> Manifest:
+    try:
+        fields = json.loads((folder / MANIFEST).read_text("utf-8"))
+        if fields["format"] > FORMAT:
+            raise KnockonError(
+                f"The graph at {folder} has format version {fields['format']} and this knockon reads up to {FORMAT}; "
+                "upgrade knockon."
+            )
+        return Manifest(**fields | {"extraction": Extraction(**fields["extraction"])})
+    except (FileNotFoundError, NotADirectoryError):
+        raise KnockonError(f"There is no graph at {folder}; make one with `knockon build PATH -g {folder}`.") from None
+    except (ValueError, KeyError, TypeError) as error:
+        raise KnockonError(
+            f"{folder / MANIFEST} is damaged; restore it, or build the graph in a new folder."
+        ) from error
+
+
+@contextmanager
+def written_atomically(path: Path) -> Iterator[Path]:
+    """Gives a temporary path, whose file takes the place of `path` only once it is whole and on disk."""
+    unfinished = path.with_name(path.name + UNFINISHED)
+    try:
+        yield unfinished
+        _flush(unfinished)
+        unfinished.replace(path)
+    finally:
+        unfinished.unlink(missing_ok=True)
+
+
+@contextmanager
+def writing(folder: Path, create: bool = False) -> Iterator[Manifest]:
+    """Hold the folder as its only writer. Gives the manifest as it stands."""
+    from filelock import FileLock, Timeout
+
+    try:
+        if create and not (folder / MANIFEST).exists():
+            _check_unused(folder)
+            folder.mkdir(parents=True, exist_ok=True)
+        else:
+            read_manifest(folder)
+        with FileLock(folder / LOCK, timeout=0):
+            if not (folder / MANIFEST).exists():
+                _write_manifest(folder, Manifest(graph=uuid.uuid4().hex))
+            (folder / PARTS).mkdir(exist_ok=True)
+            try:
+                yield read_manifest(folder)
+            finally:
+                _delete_other_versions(folder, read_manifest(folder))
+    except Timeout:
+        raise KnockonError(f"Another knockon is writing to {folder}; wait for it to finish.") from None
+    except OSError as error:
+        cause = os.strerror(error.errno) if error.errno else str(error).splitlines()[0]
+        raise KnockonError(
+            f"Could not write to {folder} ({cause}); the last good graph is whole, so mend that and run again."
+        ) from error
+
+
+def new_version(folder: Path) -> Path:
+    version = folder / f"{VERSION_PREFIX}{uuid.uuid4().hex[:12]}"
+    version.mkdir()
+    return version
+
+
+def commit(folder: Path, manifest: Manifest) -> None:
+    for file in (folder / str(manifest.version)).iterdir():
+        _flush(file)
+    _write_manifest(folder, manifest)
+    sweep(folder, manifest)
+
+
+def sweep(folder: Path, manifest: Manifest) -> None:
+    """Delete what the manifest does not name, and with it the text of every removed document."""
+    kinds = "texts", "words", manifest.extraction.signature
+    named = {f"{part}.{kind}.parquet" for part in manifest.parts for kind in kinds}
+    for file in (folder / PARTS).iterdir():
+        if file.name not in named:
+            file.unlink()
+    _delete_other_versions(folder, manifest)
+
+
+def _delete_other_versions(folder: Path, manifest: Manifest) -> None:
+    for version in folder.glob(f"{VERSION_PREFIX}{'[0-9a-f]' * 12}"):
+        if version.name != manifest.version:
+            shutil.rmtree(version, ignore_errors=True)  # Windows keeps files that a reader has open
+
+
+def _check_unused(folder: Path) -> None:
+    harmless = {LOCK, MANIFEST + UNFINISHED, ".DS_Store"}
+    if folder.is_file() or (folder.exists() and {entry.name for entry in folder.iterdir()} - harmless):
+        raise KnockonError(f"{folder} holds something other than a graph; give -g a new or empty folder.")
+
+
+def _write_manifest(folder: Path, manifest: Manifest) -> None:
+    with written_atomically(folder / MANIFEST) as path:
+        path.write_text(json.dumps(asdict(manifest), indent=1) + "\n", "utf-8")
+
+
+def _flush(path: Path) -> None:
+    with path.open("rb+") as file:
+        os.fsync(file.fileno())

@@ -1,0 +1,59 @@
+"""What single sentences say about one topic causing another."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+
+from knockon.kg.source import Links
+from knockon.ontology.filters import Filters
+from knockon.scoring.tally import Claims
+from knockon.scoring.topics import CLOSE, Topic
+
+MOST_CHECKED = 150  # pairs of concepts, the nearest first
+LEAST_MATCH = 0.4  # of both sides together
+_LAG = re.compile(r"\b(yet|so far|thus far|to date)\b", re.IGNORECASE)
+_CONJUNCTION_YET = re.compile(r"(^|[,;]|\band)\s*yet\b", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Direct:
+    near: Links  # every mention between the two neighbourhoods, close or not
+    supporting: Claims
+    opposing: Claims  # denials, and statements of the opposite effect
+    undirected: Claims
+
+    @property
+    def asserted(self) -> int:
+        """Close mentions of any sign, denials left out."""
+        return len(self.supporting) + len(self.undirected) + int((~self.opposing.links["denied"]).sum())
+
+
+def direct(cause: Topic, effect: Topic, filters: Filters) -> Direct:
+    near = cause.source.links(cause.ids, effect.ids, filters)
+    near = near[near["cause"] != near["effect"]]
+    close = _close(cause, effect, near)
+    sign, denied = close.links["sign"], close.links["denied"]
+    asked = cause.trend * effect.trend
+    # A denial never flips a sign, and one about the opposite move of the cause says nothing about this move.
+    denials = denied & (sign != -asked) & (~close.mirrored | (sign == 0))
+    if denials.any():
+        sentences = cause.source.mentions(close.links["mention"][denials].tolist())
+        denials[denials] = [not _LAG.search(_CONJUNCTION_YET.sub("", mention.sentence)) for mention in sentences]
+    opposing = close[denials | (~denied & (sign == -asked))]
+    return Direct(near, close[~denied & (sign == asked)], opposing, close[~denied & (sign == 0)])
+
+
+def _close(cause: Topic, effect: Topic, near: Links) -> Claims:
+    likeness = cause.nearness(near["cause"]) + effect.nearness(near["effect"])
+    links = near[likeness >= np.unique(likeness)[-MOST_CHECKED:].min(initial=2)]
+    sides = cause.matches(links["cause"]), effect.matches(links["effect"])
+    claims = Claims(links, sides[0] * sides[1], links["cause_trend"] != cause.trend)
+    return claims[(np.minimum(*sides) >= CLOSE) & (claims.match >= LEAST_MATCH)]
+
+
+def nearest_claims(cause: Topic, effect: Topic, near: Links, least: float = 0.55) -> Claims:
+    """For an unknown answer: mentions whose two sides are both fairly near the question's."""
+    sides = cause.nearness(near["cause"]), effect.nearness(near["effect"])
+    claims = Claims(near, (sides[0] * sides[1]).astype(np.float64), near["cause_trend"] != cause.trend)
+    return claims[np.minimum(*sides) >= least]

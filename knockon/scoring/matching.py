@@ -1,0 +1,101 @@
+"""The check on a near concept before it is cited: is it the thing asked about, or a kind of it?
+
+A small network judges the two vectors together with the words that the concepts do and do not share.
+"""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from knockon.ontology.concepts import base_form
+from knockon.ontology.words import word_set
+from knockon.scoring.contrast import contrasts
+from knockon.scoring.networks import Floats, forward, sigmoid
+from knockon.scoring.vectors import vectors_of
+
+_WORD = re.compile(r"\w+")
+_JOINING = frozenset({"and", "or"})
+STEM = 5  # letters; words that start alike are probably one family
+
+
+@dataclass(frozen=True)
+class Wording:
+    spelt: dict[str, str]  # each content word's base form → the word as written
+    stems: frozenset[str]
+    head: str  # the last word before any preposition
+    has_tail: bool
+    is_list: bool
+
+
+@lru_cache(100_000)
+def wording(name: str) -> Wording:
+    words = [word for word in _WORD.findall(name.replace("'s", "").replace(".", "")) or [name]]
+    is_glue = [word in word_set("function") and not (word == "a" and word is words[-1]) for word in words]
+    if all(is_glue):
+        is_glue = [False] * len(words)
+    spelt = {
+        base: word for word, glue in zip(words, is_glue, strict=True) if not glue for base in base_form(word).split()
+    }
+    first = is_glue.index(False)
+    end = next((at for at in range(first, len(words)) if is_glue[at] and words[at] not in _JOINING), len(words))
+    stems = frozenset(base[:STEM] for base in spelt)
+    return Wording(
+        spelt, stems, base_form(words[end - 1]).split()[-1], end < len(words), not _JOINING.isdisjoint(words)
+    )
+
+
+def chances(name: str, vector: Floats, names: Sequence[str], vectors: Floats) -> NDArray[np.float64]:
+    """For each of `names`, the chance that a claim about it is a claim about `name`."""
+    asked = wording(name).spelt.keys()
+    allowed = np.array([not contrasts(asked, wording(other).spelt.keys()) for other in names], bool)
+    return allowed * sigmoid(forward("matching", features(name, vector, names, vectors))[:, 0])
+
+
+def features(name: str, vector: Floats, names: Sequence[str], vectors: Floats) -> Floats:
+    asked = wording(name)
+    found = [wording(other) for other in names]
+    missing = np.array([[base not in other.spelt for base in asked.spelt] for other in found], bool)
+    missing = missing.reshape(len(names), len(asked.spelt))
+    word_vectors = vector[None] if len(asked.spelt) == 1 else vectors_of(list(asked.spelt.values()))
+    importance, presence = word_vectors @ vector, vectors @ word_vectors.T
+    loss = missing * (importance - presence)  # how much less of a missing word there is in the other concept
+    cosines = vectors @ vector
+    semantic = [
+        cosines,
+        cosines**4,
+        missing.mean(1),
+        missing.any(1),
+        (missing * importance).max(1),
+        np.where(missing, presence, 1).min(1),
+        loss.max(1),
+        loss.sum(1),
+        (presence - importance).min(1),
+        (presence - importance).max(1),
+    ]
+    lexical = np.array([_lexical(asked, other) for other in found], np.float32).reshape(len(names), 14)
+    added = vectors - cosines[:, None] * vector  # what the other concept says that this one does not
+    return np.hstack([np.stack(semantic, 1), lexical, added], dtype=np.float32)
+
+
+def _lexical(asked: Wording, other: Wording) -> tuple[float, ...]:
+    extra = len(other.spelt.keys() - asked.spelt.keys())
+    return (
+        min(extra, 5) / 3,
+        extra == 0,
+        extra == 1,
+        len(asked.stems - other.stems) / len(asked.stems),
+        len(other.stems - asked.stems) / len(other.stems),
+        asked.head == other.head,
+        asked.head[:STEM] == other.head[:STEM],
+        asked.head in other.spelt,
+        other.head in asked.spelt,
+        asked.has_tail,
+        other.has_tail,
+        other.is_list,
+        len(asked.spelt) == 1,
+        min(len(asked.spelt), 5) / 3,
+    )

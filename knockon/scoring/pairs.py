@@ -1,0 +1,47 @@
+"""Many questions at once."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from knockon.extraction.readers import read_table
+from knockon.ontology.concepts import meaning
+from knockon.ontology.errors import UsageError
+from knockon.scoring.answers import Answer
+from knockon.scoring.topics import names_to_embed
+from knockon.scoring.vectors import vectors_of
+from knockon.scoring.verdict import answer
+from knockon.scoring.view import View, check_phrase
+
+EMBEDDED_AT_ONCE = 200  # pairs
+
+
+@dataclass(frozen=True)
+class Pair:
+    cause: str
+    effect: str
+    label: str
+    kind: str
+    line: int
+
+
+def read_pairs(path: Path) -> list[Pair]:
+    rows = read_table(path, ["cause|x|from", "effect|y|to"], ["label", "kind"], headerless=True)
+    pairs = [Pair(*(row.cells[name] for name in ("cause", "effect", "label", "kind")), row.line) for row in rows]
+    for pair in pairs:
+        try:
+            check_phrase(pair.cause)
+            check_phrase(pair.effect)
+        except UsageError as error:
+            raise UsageError(f"Line {pair.line} of {path}: {error}") from None
+    if not pairs:
+        raise UsageError(f"{path} holds no questions; give it the columns cause and effect, with a pair a row.")
+    return pairs
+
+
+def answers(view: View, pairs: Sequence[tuple[str, str]], hops: int, quotes: int) -> Iterator[Answer]:
+    for first in range(0, len(pairs), EMBEDDED_AT_ONCE):
+        some = pairs[first : first + EMBEDDED_AT_ONCE]
+        vectors_of([name for pair in some for phrase in pair for name in names_to_embed(meaning(phrase))])
+        for cause, effect in some:
+            yield answer(view, view.topic(cause), view.topic(effect), hops, quotes)

@@ -1,0 +1,47 @@
+"""A whole question, such as "Could drought cause food riots?", as its two phrases."""
+
+import re
+from functools import cache
+
+from knockon.ontology.concepts import meaning
+from knockon.ontology.errors import UsageError
+from knockon.ontology.inflection import word_table
+from knockon.scoring.view import check_phrase
+
+_OPENING = re.compile(
+    r"(?:(?:is it (?:possible|likely|true) (?:that|for)|could|can|may|might|will|would|does|do|did|should|is|are|was|were|has|have)\s+)*",
+    re.IGNORECASE,
+)
+_BEFORE_VERB = re.compile(
+    r"(?:\s+(?:could|can|may|might|will|would|have|be|is|are|to|ever|really|also|possibly|help|likely))+$",
+    re.IGNORECASE,
+)
+_MOVES = {"promotes": "", "backward": "", "inhibits": "less ", "worsens": "worse ", "improves": "better "}
+_TIERS = (("promotes", "inhibits", "backward"), ("worsens", "improves"), ("weak promotes", "weak inhibits"))
+
+
+@cache
+def _verbs(tier: tuple[str, ...]) -> tuple[re.Pattern[str], dict[str, str]]:
+    kinds = {verb: kind.split()[-1] for kind, verb in word_table("question_verbs") if kind in tier}
+    longest_first = sorted(kinds, key=len, reverse=True)
+    return re.compile(rf"(?<=\s)({'|'.join(map(re.escape, longest_first))})(?=\s)", re.IGNORECASE), kinds
+
+
+def two_phrases(question: str) -> tuple[str, str]:
+    """The cause and the effect. "Do tariffs reduce imports?" asks about tariffs and less imports."""
+    check_phrase(question)
+    text = " ".join(question.split()).rstrip("?.! ")
+    text = text[_OPENING.match(text).end() :]  # type: ignore[union-attr]
+    for pattern, kinds in map(_verbs, _TIERS):
+        # In "tax cuts boost growth" and "rates lower fuel prices" the verb is the first that can follow "could".
+        found = sorted(pattern.finditer(text), key=lambda verb: verb[0].endswith("s"))
+        if found:
+            kind = kinds[found[0][0].lower()]
+            before, after = _BEFORE_VERB.sub("", text[: found[0].start()].strip()), text[found[0].end() :].strip()
+            if _MOVES[kind] and meaning(_MOVES[kind] + after).key == meaning(after).key:
+                return before, _MOVES[kind] + re.sub(r"^(?:the|an?)\s", "", after)
+            if not _MOVES[kind]:
+                return (after, before) if kind == "backward" else (before, after)
+    raise UsageError(
+        f'Could not find a cause and an effect in {question!r}; give two phrases, or ask "Could X cause Y?".'
+    )

@@ -1,0 +1,63 @@
+"""A phrase of a question, placed among the graph's concepts."""
+
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from knockon.kg.source import Concepts, Ids, Source
+from knockon.ontology.concepts import Meaning
+from knockon.scoring.answers import Matched
+from knockon.scoring.matching import chances, wording
+from knockon.scoring.networks import Floats
+from knockon.scoring.vectors import vectors_of
+
+NEIGHBOURS = 1000
+LEAST_COSINE = 0.5  # below it nothing is even checked
+CLOSE = 0.5  # the least chance of a match that may be cited
+CHECKED_AT_ONCE = 100  # the nearest; the rest are checked only when a link leads to them
+SHOWN = 5
+
+
+def names_to_embed(meaning: Meaning) -> list[str]:
+    """The concept's name, then its words, which the match check will want."""
+    return [meaning.name, *wording(meaning.name).spelt.values()]
+
+
+class Topic:
+    def __init__(self, source: Source, phrase: str, meaning: Meaning) -> None:
+        self.source = source
+        self.phrase = phrase
+        self.meaning = meaning
+        self.trend = meaning.trend or 1
+        self.vector: Floats = vectors_of(names_to_embed(meaning))[0]
+        self.ids, self.cosines = source.near(self.vector, meaning.key, NEIGHBOURS)
+        self._by_id = np.argsort(self.ids)
+        self._matches = np.where(self.cosines < LEAST_COSINE, 0, np.where(self.cosines >= 1, 1, np.nan))
+
+    def nearness(self, ids: Ids) -> Floats:
+        """The cosines of concepts among the neighbours."""
+        return self.cosines[self._positions(ids)]
+
+    def matches(self, ids: Ids) -> NDArray[np.float64]:
+        """For concepts among the neighbours, the chance that a claim about each is a claim about this topic."""
+        positions = self._positions(ids)
+        if len(unchecked := np.unique(positions[np.isnan(self._matches[positions])])):
+            concepts = self.source.concepts(self.ids[unchecked])
+            self._matches[unchecked] = chances(self.meaning.name, self.vector, concepts.names, concepts.vectors)
+        return self._matches[positions]
+
+    @cached_property
+    def close(self) -> Ids:
+        """The nearest concepts that count as this topic."""
+        nearest = self.ids[:CHECKED_AT_ONCE]
+        return nearest[self.matches(nearest) >= CLOSE]
+
+    @cached_property
+    def matched(self) -> Matched:
+        concepts: Concepts = self.source.concepts(self.close)
+        names = tuple(concepts.names[at] for at in np.argsort(-concepts.mentions, kind="stable")[:SHOWN])
+        return Matched(self.phrase, self.meaning.trend, self.meaning.name, names, int(concepts.mentions.sum()))
+
+    def _positions(self, ids: Ids) -> NDArray[np.intp]:
+        return self._by_id[np.searchsorted(self.ids, ids, sorter=self._by_id)]

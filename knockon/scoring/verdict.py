@@ -1,0 +1,142 @@
+"""`ask` and `paths`: weigh what the documents say, and cite it."""
+
+from dataclasses import dataclass
+
+from knockon.ontology.weights import c_score, weight
+from knockon.scoring.answers import Answer, Routes, Verdict
+from knockon.scoring.direct import Direct, direct, nearest_claims
+from knockon.scoring.passages import passages
+from knockon.scoring.paths import Chain, chains, check_hops, route
+from knockon.scoring.topics import Topic
+from knockon.scoring.view import View
+
+QUOTES, FEW = 5, 3
+CONTESTED_SHARE = 0.25  # of the support
+LEAST_CHAIN = 0.08
+
+
+@dataclass(frozen=True)
+class Case:
+    """All that bears on one question."""
+
+    cause: Topic
+    effect: Topic
+    forward: Direct
+    backward: Direct
+    agreeing: list[Chain]
+    disagreeing: list[Chain]
+    returning: list[Chain]
+
+
+def gather(view: View, cause: Topic, effect: Topic, hops: int) -> Case:
+    check_hops(hops)
+    found, sign = chains(view, cause, effect, hops), cause.trend * effect.trend
+    return Case(
+        cause,
+        effect,
+        direct(cause, effect, view.filters),
+        direct(effect, cause, view.filters),
+        [chain for chain in found if chain.sign == sign],
+        [chain for chain in found if chain.sign != sign],
+        chains(view, effect, cause, hops, checked=False),
+    )
+
+
+def decide(case: Case) -> tuple[Verdict, bool]:
+    """The verdict, and whether it rests on paths alone."""
+    supporting, opposing = case.forward.supporting, case.forward.opposing
+    if opposing[~opposing.mirrored].support > supporting.support:
+        return "no", False
+    if len(supporting):
+        return "yes", False
+    if case.agreeing and case.agreeing[0].weight >= LEAST_CHAIN:
+        return "yes", True
+    return "unknown", False
+
+
+def answer(view: View, cause: Topic, effect: Topic, hops: int, quotes: int = QUOTES) -> Answer:
+    case, source = gather(view, cause, effect, hops), view.source
+    verdict, indirect = decide(case)
+    supporting, opposing = case.forward.supporting, case.forward.opposing
+    against = opposing[~opposing.mirrored].support
+    paths = tuple(route(chain, cause.trend) for chain in case.agreeing[:FEW])
+    mirrored = verdict == "yes" and (paths[0].mirrored if indirect else bool(supporting.mirrored.all()))
+    contested = verdict == "yes" and against > CONTESTED_SHARE * supporting.support
+    shown = {
+        "evidence": supporting.cited(source, quotes),
+        "against": opposing.cited(source, quotes),
+        "reverse": case.backward.supporting.cited(source, FEW),
+        "undirected": case.forward.undirected.cited(source, FEW),
+    }
+    nearest = nearest_claims(cause, effect, case.forward.near).cited(source, FEW) if verdict == "unknown" else ()
+    quoted = {evidence.sentence for cited in shown.values() for evidence in cited}
+    found = passages(view, cause, effect) if verdict == "unknown" else ()
+    return Answer(
+        cause=cause.phrase,
+        effect=effect.phrase,
+        verdict=verdict,
+        summary=_summary(case, verdict, indirect, mirrored, contested),
+        score=0.0,
+        count=len(supporting),
+        sources=supporting.sources,
+        weight=round(weight(supporting.support, against), 4),
+        c_score=round(c_score(float(len(supporting)), float(len(case.backward.supporting))), 3),
+        contested=contested,
+        mirrored=mirrored,
+        indirect=indirect,
+        paths=paths,
+        path_count=len(case.agreeing),
+        path_c_score=round(
+            c_score(
+                float(len(case.agreeing)),
+                float(sum(chain.sign == cause.trend * effect.trend for chain in case.returning)),
+            ),
+            3,
+        ),
+        nearest=tuple(evidence for evidence in nearest if evidence.sentence not in quoted),
+        passages=tuple(passage for passage in found if passage.text not in quoted | {one.sentence for one in nearest}),
+        matched=(cause.matched, effect.matched),
+        undated=view.undated,
+        **shown,
+    )
+
+
+def routes(view: View, cause: Topic, effect: Topic, hops: int, limit: int) -> Routes:
+    check_hops(hops)
+    found = sorted(
+        _single_steps(view, cause, effect) + chains(view, cause, effect, hops), key=lambda chain: -chain.weight
+    )
+    return Routes(
+        (cause.matched, effect.matched), tuple(route(chain, cause.trend) for chain in found[:limit]), view.undated
+    )
+
+
+def _single_steps(view: View, cause: Topic, effect: Topic) -> list[Chain]:
+    """The best supported direct link of each sign."""
+    hops, ends = view.hops(cause, True), set(effect.close.tolist())
+    best = {int(hops.sign[hop]): hop for hop in reversed(range(len(hops))) if hops.far[hop] in ends and hops.sign[hop]}
+    return [Chain(((hops, hop),), (), float(hops.weight[hop])) for hop in best.values()]
+
+
+def _summary(case: Case, verdict: Verdict, indirect: bool, mirrored: bool, contested: bool) -> str:
+    link = f"“{case.cause.phrase}” could cause “{case.effect.phrase}”"
+    if verdict == "no":
+        opposing = case.forward.opposing
+        denies = opposing[opposing.links["denied"]].support * 2 >= opposing.support
+        return f"No: the documents {'deny' if denies else 'state the opposite of the claim'} that {link}."
+    if verdict == "unknown":
+        reverse = " They do state the reverse." if len(case.backward.supporting) else ""
+        return f"Unknown: the documents do not say whether {link}.{reverse}"
+    caveats = [
+        word
+        for word, holds in (("indirectly", indirect), ("by mirrored evidence", mirrored), ("but contested", contested))
+        if holds
+    ]
+    claim = (
+        f"a chain of statements suggests that {link}"
+        if indirect
+        else f"the documents {'imply' if mirrored else 'say'} that {link}"
+    )
+    return f"{', '.join(['Yes', *caveats])}: {claim}." + (
+        " They speak of the opposite movement." if mirrored and not indirect else ""
+    )
