@@ -56,8 +56,10 @@ def _runs_on(lines: list[str], first: int, at: int, width: int) -> bool:
     line, following = lines[at], lines[at + 1]
     if line.startswith("#") or line[-1] in "=|" or not any(map(str.isalnum, line)):
         return False
-    is_full = _is_full(line, following, width)
     is_finished = _FINISHED.search(line[-9:]) and not _dangles(line)
+    if not width and not is_finished and _may_be_lone_wrap(line, following):
+        width = max(len(line), USUAL_WRAP)
+    is_full = _is_full(line, following, width)
     if BULLET.match(following):
         is_in_list = BULLET.match(lines[first]) or BULLET.match("".join(lines[at + 2 : at + 3]))
         is_open = not is_finished and line[-1] not in ":;"
@@ -73,9 +75,6 @@ def _runs_on(lines: list[str], first: int, at: int, width: int) -> bool:
         words = len(line.split(maxsplit=6))
         is_listed = first == at and line[0].islower() and words < 6 and not _FINISHED.search(following[-9:])
         return not is_listed and (is_full or words > 2)
-    if not width and _may_be_lone_wrap(line, following):
-        width = max(len(line), USUAL_WRAP)
-        is_full = _is_full(line, following, width)
     opens_sentence = first == at or _FINISHED.search(lines[at - 1][-9:])
     return is_full and not (opens_sentence and _is_heading(line, following, width))
 
