@@ -9,8 +9,9 @@ import pyarrow.compute as pc
 
 from knockon.extraction.embedder import DIMENSIONS
 from knockon.kg.derive import sql
+from knockon.kg.similarity import similar_phrases
 from knockon.kg.snapshot import Snapshot
-from knockon.ontology.schema import CONCEPT, DOCUMENT, Edge, Kind, Node
+from knockon.ontology.schema import CONCEPT, DOCUMENT, SIMILAR_TO, Edge, Kind, Node
 
 ROWS_PER_BATCH = 20_000
 ARROW_TYPES: dict[Kind, pa.DataType] = {
@@ -33,7 +34,7 @@ def columns(element: Node | Edge) -> pa.Schema:
 def rows(snapshot: Snapshot, element: Node | Edge) -> Iterator[pa.RecordBatch]:
     """In no fixed order."""
     schema = columns(element)
-    read = {DOCUMENT: _documents, CONCEPT: _concepts}.get(element)  # type: ignore[arg-type]
+    read = {DOCUMENT: _documents, CONCEPT: _concepts, SIMILAR_TO: _similar}.get(element)  # type: ignore[arg-type]
     for batch in read(snapshot) if read else _selected(snapshot, element):
         yield batch.select(schema.names).cast(schema)
 
@@ -51,6 +52,12 @@ def _concepts(snapshot: Snapshot) -> Iterator[pa.RecordBatch]:
         vectors = snapshot.vectors[first : first + len(batch)].astype(np.float32)
         yield batch.append_column("embedding", pa.FixedSizeListArray.from_arrays(vectors.ravel(), DIMENSIONS))
         first += len(batch)
+
+
+def _similar(snapshot: Snapshot) -> Iterator[pa.RecordBatch]:
+    texts = snapshot.phrases["text"].combine_chunks()
+    for batch in similar_phrases(snapshot).to_batches(ROWS_PER_BATCH):
+        yield pa.record_batch({end: texts.take(batch[end]) for end in ("start", "finish")} | {"score": batch["score"]})
 
 
 def _selected(snapshot: Snapshot, element: Node | Edge) -> Iterator[pa.RecordBatch]:

@@ -11,3 +11,7 @@ class UsageError(KnockonError):
 
 class Unreadable(KnockonError):
     """One input cannot be used. A build skips it and names the reason."""
+
+
+class Unavailable(KnockonError):
+    """The graph's server is down, or holds half a graph. HTTP answers 503."""

@@ -12,8 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from knockon.ontology.concepts import base_form
+from knockon.ontology.contrast import contrasts
 from knockon.ontology.words import word_set
-from knockon.scoring.contrast import contrasts
 from knockon.scoring.networks import Floats, forward, sigmoid
 from knockon.scoring.vectors import vectors_of
 
