@@ -1,0 +1,23 @@
+"""The whole graph as an RDF file."""
+
+from pathlib import Path
+
+from pyoxigraph import RdfFormat, serialize
+
+from knockon.kg.rdf.triples import triples
+from knockon.kg.snapshot import Snapshot
+from knockon.ontology.errors import UsageError
+from knockon.ontology.rdf import PREFIXES
+
+FORMATS = {
+    **dict.fromkeys(("turtle", "ttl"), RdfFormat.TURTLE),
+    **dict.fromkeys(("ntriples", "n-triples", "nt"), RdfFormat.N_TRIPLES),
+}
+
+
+def write_rdf(snapshot: Snapshot, path: Path, format: str = "turtle") -> None:
+    """Streamed, with the ontology at its head."""
+    if format not in FORMATS:
+        raise UsageError(f"RDF is written as turtle or ntriples, not {format!r}.")
+    with Path(path).open("wb") as file:
+        serialize(triples(snapshot), file, FORMATS[format], prefixes=PREFIXES)
