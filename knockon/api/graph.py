@@ -123,6 +123,12 @@ class CausalGraph:
         view = self.view(**limits)
         return verdict.routes(view, view.topic(cause), view.topic(effect), hops, limit)
 
+    def examples(self, limit: int = 6) -> list[tuple[str, str]]:
+        """Pairs of a cause and an effect that this graph has good evidence for."""
+        from knockon.scoring.examples import examples
+
+        return examples(self.view(), limit)
+
     def evaluate(
         self, pairs: PathName, *, hops: int = 2, progress: Progress = silent, **limits: Unpack[Limits]
     ) -> "list[Evaluation]":

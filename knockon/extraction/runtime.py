@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
 SHIPPED_MODEL = Path(__file__).parent / "model"
 MODEL_FILES = ("encoder.onnx", "spans.onnx", "pairs.onnx", "gate.onnx", "tokenizer.json", "model.json")
+SLOW_FUSIONS = ["SkipLayerNormFusion"]  # its kernel takes six times as long as the two that it replaces
 
 
 def open_session(path: Path) -> "InferenceSession":
@@ -23,7 +24,7 @@ def open_session(path: Path) -> "InferenceSession":
     options.intra_op_num_threads = 1
     options.log_severity_level = 3
     try:
-        return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
+        return onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"], disabled_optimizers=SLOW_FUSIONS)
     except Exception as error:  # onnxruntime's errors share no base class
         raise KnockonError(f"{path} is not a model that knockon can run; restore or train it again.") from error
 

@@ -13,7 +13,7 @@ _OPENING = re.compile(
     re.IGNORECASE,
 )
 _BEFORE_VERB = re.compile(
-    r"(?:\s+(?:could|can|may|might|will|would|have|be|is|are|to|ever|really|also|possibly|help|likely))+$",
+    r"(?:\s+(?:could|can|may|might|will|would|have|be|been|is|are|to|ever|really|also|possibly|help|likely))+$",
     re.IGNORECASE,
 )
 _MOVES = {"promotes": "", "backward": "", "inhibits": "less ", "worsens": "worse ", "improves": "better "}

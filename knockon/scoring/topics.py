@@ -10,6 +10,7 @@ from knockon.ontology.concepts import Meaning
 from knockon.scoring.answers import Matched
 from knockon.scoring.matching import chances, wording
 from knockon.scoring.networks import Floats
+from knockon.scoring.prior import roles
 from knockon.scoring.vectors import vectors_of
 
 NEIGHBOURS = 1000
@@ -46,6 +47,10 @@ class Topic:
             concepts = self.source.concepts(self.ids[unchecked])
             self._matches[unchecked] = chances(self.meaning.name, self.vector, concepts.names, concepts.vectors)
         return self._matches[positions]
+
+    @cached_property
+    def roles(self) -> Floats:
+        return roles(self.vector)
 
     @cached_property
     def close(self) -> Ids:

@@ -1,45 +1,18 @@
 """`ask` and `paths`: weigh what the documents say, and cite it."""
 
-from dataclasses import dataclass
-
 from knockon.ontology.weights import c_score, weight
 from knockon.scoring.answers import Answer, Routes, Verdict
-from knockon.scoring.direct import Direct, direct, nearest_claims
+from knockon.scoring.case import Case, gather
+from knockon.scoring.direct import nearest_claims
 from knockon.scoring.passages import passages
 from knockon.scoring.paths import Chain, chains, check_hops, route
+from knockon.scoring.score import score
 from knockon.scoring.topics import Topic
 from knockon.scoring.view import View
 
 QUOTES, FEW = 5, 3
 CONTESTED_SHARE = 0.25  # of the support
 LEAST_CHAIN = 0.08
-
-
-@dataclass(frozen=True)
-class Case:
-    """All that bears on one question."""
-
-    cause: Topic
-    effect: Topic
-    forward: Direct
-    backward: Direct
-    agreeing: list[Chain]
-    disagreeing: list[Chain]
-    returning: list[Chain]
-
-
-def gather(view: View, cause: Topic, effect: Topic, hops: int) -> Case:
-    check_hops(hops)
-    found, sign = chains(view, cause, effect, hops), cause.trend * effect.trend
-    return Case(
-        cause,
-        effect,
-        direct(cause, effect, view.filters),
-        direct(effect, cause, view.filters),
-        [chain for chain in found if chain.sign == sign],
-        [chain for chain in found if chain.sign != sign],
-        chains(view, effect, cause, hops, checked=False),
-    )
 
 
 def decide(case: Case) -> tuple[Verdict, bool]:
@@ -76,7 +49,7 @@ def answer(view: View, cause: Topic, effect: Topic, hops: int, quotes: int = QUO
         effect=effect.phrase,
         verdict=verdict,
         summary=_summary(case, verdict, indirect, mirrored, contested),
-        score=0.0,
+        score=score(case),
         count=len(supporting),
         sources=supporting.sources,
         weight=round(weight(supporting.support, against), 4),
@@ -86,13 +59,7 @@ def answer(view: View, cause: Topic, effect: Topic, hops: int, quotes: int = QUO
         indirect=indirect,
         paths=paths,
         path_count=len(case.agreeing),
-        path_c_score=round(
-            c_score(
-                float(len(case.agreeing)),
-                float(sum(chain.sign == cause.trend * effect.trend for chain in case.returning)),
-            ),
-            3,
-        ),
+        path_c_score=round(c_score(float(len(case.agreeing)), float(len(case.returning))), 3),
         nearest=tuple(evidence for evidence in nearest if evidence.sentence not in quoted),
         passages=tuple(passage for passage in found if passage.text not in quoted | {one.sentence for one in nearest}),
         matched=(cause.matched, effect.matched),

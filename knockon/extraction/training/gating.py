@@ -1,6 +1,7 @@
 """Train the gate on the labelled cues, and on the tagger's own cues in running text."""
 
 import random
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -12,7 +13,7 @@ from torch.nn.functional import binary_cross_entropy_with_logits
 
 from knockon.extraction import gate as runtime_gate
 from knockon.extraction import labels
-from knockon.extraction.extractor import Calibration, Extractor
+from knockon.extraction.extractor import SENTENCES_AT_ONCE, Calibration, Extractor
 from knockon.extraction.training import weights
 from knockon.extraction.training.examples import IGNORED, Example
 from knockon.extraction.training.loop import fit
@@ -23,7 +24,7 @@ from knockon.ontology.progress import Progress
 EPOCHS = 4
 TOKENS_PER_BATCH = 3000
 KEPT_SHARE = 0.92  # of the mentions that the tagger would find with no gate
-HELD_OUT = 10_000  # sentences of running text that set the threshold
+HELD_OUT = 6000  # sentences of running text that set the threshold
 
 
 @dataclass(frozen=True)
@@ -52,10 +53,12 @@ def train_gate(
         for example in examples
         if IGNORED not in example.cue_tags
     ]
-    unlabelled = windows(extractor.tokenizer, running_text[len(held_out) :])
-    for done, reading in enumerate(extractor.tagger.read(unlabelled), 1):
-        lessons.append(_Lesson(reading.window.ids, reading.cues[:, labels.CUE_START].tolist()))
-        progress("Tagging running text", done, len(unlabelled))
+    firsts = range(len(held_out), len(running_text), SENTENCES_AT_ONCE)
+    with ThreadPoolExecutor(torch.get_num_threads()) as pool:
+        batches = (running_text[first : first + SENTENCES_AT_ONCE] for first in firsts)
+        for done, tagged in enumerate(pool.map(partial(_tagged, extractor), batches), 1):
+            lessons += tagged
+            progress("Tagging running text", done, len(firsts))
 
     gate = _initial(network, source)
     groups = [{"params": gate.parameters(), "lr": 3e-4 if source and not running_text else 3e-3}]
@@ -71,6 +74,11 @@ def train_gate(
         taught = [gate(torch.tensor([lesson.ids])).logsumexp(1).item() for lesson in lessons if any(lesson.cues)]
     least = float(np.quantile(taught, 0.02)) - 0.5 if taught else 0.0
     return replace(calibration, gate_threshold=round(min(calibration.gate_threshold, least), 3))
+
+
+def _tagged(extractor: Extractor, sentences: list[str]) -> list[_Lesson]:
+    readings = extractor.tagger.read(windows(extractor.tokenizer, sentences))
+    return [_Lesson(reading.window.ids, reading.cues[:, labels.CUE_START].tolist()) for reading in readings]
 
 
 def _initial(network: Network, source: Path | None) -> Gate:

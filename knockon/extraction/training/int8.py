@@ -1,7 +1,7 @@
 """The encoder as an int8 ONNX graph.
 
 The graph is written out, not traced, for three reasons. Activation scales are fixed from sample text, whereas
-onnxruntime's dynamic int8 takes them from the batch. Attention and layer norms use the fused operators. And every
+onnxruntime's dynamic int8 takes them from the batch. Attention and the matrix products use fused operators. And every
 weight keeps its torch name, so that the shipped model can be read back for fine-tuning.
 """
 
@@ -83,7 +83,7 @@ class _Graph:
 
     def norm(self, values: str, skip: str, layer: str, epsilon: float, name: str = "") -> str:
         gain, bias = self.weight(f"{layer}.LayerNorm.weight"), self.weight(f"{layer}.LayerNorm.bias")
-        return self.node("SkipLayerNormalization", values, skip, gain, bias, epsilon=epsilon, domain=FUSED, name=name)
+        return self.node("LayerNormalization", self.node("Add", values, skip), gain, bias, epsilon=epsilon, name=name)
 
 
 def encoder_graph(network: Network, ranges: dict[str, NDArray[np.float32]]) -> onnx.ModelProto:
