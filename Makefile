@@ -6,7 +6,7 @@ BIN := .venv/bin
 KNOCKON := $(BIN)/knockon
 INSTALLED := .venv/installed-$(EXTRAS)
 
-.PHONY: demo test lint install
+.PHONY: demo test lint install neo4j neo4j-stop
 
 demo: $(INSTALLED)
 	$(KNOCKON) build "$(or $(DOCS),knockon/sample)" -g "$(GRAPH)" || [ $$? -eq 3 ]
@@ -29,6 +29,12 @@ lint: $(INSTALLED)
 	$(BIN)/lint-imports
 
 install: $(INSTALLED)
+
+neo4j:
+	tools/neo4j/server start
+
+neo4j-stop:
+	tools/neo4j/server stop
 
 $(INSTALLED): pyproject.toml
 	$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "knockon needs Python 3.11 or later; set PYTHON to one.")'

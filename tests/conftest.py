@@ -37,6 +37,25 @@ def build_graph(tmp_path_factory):
     return build
 
 
+@pytest.fixture(scope="session")
+def neo4j_address():
+    """The one server that tests may use, and wipe."""
+    if not (address := os.environ.get("KNOCKON_TEST_NEO4J")):
+        pytest.skip("needs a server to wipe: set NEO4J_PASSWORD, run `make neo4j`, and name it in KNOCKON_TEST_NEO4J")
+    return address
+
+
+@pytest.fixture(scope="session")
+def pushed(neo4j_address):
+    """Put a graph on the test server, in place of the last one. Gives the graph as the server has it."""
+
+    def push(graph):
+        graph.push(neo4j_address, replace=True)
+        return CausalGraph(neo4j_address)
+
+    return push
+
+
 @dataclass
 class Run:
     status: int

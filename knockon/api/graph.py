@@ -5,7 +5,10 @@ from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, TypedDict, Unpack
 
+from knockon.api import queries
+from knockon.api.queries import Parameters, QueryOptions
 from knockon.kg.address import Location
+from knockon.kg.queries import Response, Rows
 from knockon.kg.source import Info
 from knockon.ontology.errors import KnockonError, UsageError
 from knockon.ontology.filters import Day, Filters, Where
@@ -19,6 +22,7 @@ from knockon.scoring.view import View
 if TYPE_CHECKING:
     from knockon.extraction.marked import Classification
     from knockon.extraction.readers import Columns
+    from knockon.kg.neo4j.push import Pushed
     from knockon.kg.report import Report
     from knockon.scoring.evaluation import Evaluation
 
@@ -81,6 +85,12 @@ class CausalGraph:
 
         return remove(self.location.folder, _flat(names), progress)
 
+    def push(self, address: str, *, replace: bool = False, progress: Progress = silent) -> "Pushed":
+        """Make a Neo4j server equal to this folder. `replace` lets it take the place of another folder's graph."""
+        from knockon.kg.neo4j.push import push
+
+        return push(self.location.folder_source(), address, replace, progress)
+
     def info(self) -> Info:
         return self.location.source().info()
 
@@ -136,6 +146,20 @@ class CausalGraph:
         from knockon.scoring.evaluation import evaluate
 
         return evaluate(self.view(**limits), Path(pairs), hops, progress)
+
+    def cypher(self, query: str, parameters: Parameters = None, **options: Unpack[QueryOptions]) -> Rows:
+        """Run read-only Cypher. `near={"name": "any words"}` binds `$name` to the matching concepts' keys."""
+        return queries.cypher(self, query, parameters, **options)
+
+    def sparql(self, query: str, parameters: Parameters = None, **options: Unpack[QueryOptions]) -> Rows:
+        """Run a SPARQL query, with the same options as `cypher`."""
+        return queries.sparql(self, query, parameters, **options)
+
+    def sparql_response(
+        self, query: str, parameters: Parameters = None, accept: str = "", **options: Unpack[QueryOptions]
+    ) -> Response:
+        """The result in the SPARQL Protocol's format that `accept`, an HTTP Accept header, likes best."""
+        return queries.sparql_response(self, query, parameters, accept, **options)
 
     @staticmethod
     def extract(

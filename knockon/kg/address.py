@@ -25,8 +25,13 @@ class Location:
         self.address = str(address or os.environ.get("KNOCKON_GRAPH") or DEFAULT_FOLDER)
         if "://" in self.address and not is_server(self.address):
             raise UsageError("A graph is a folder, or an address that starts with bolt:// or neo4j://.")
+        if is_server(self.address):
+            from knockon.kg.neo4j.connection import checked_address
+
+            self.address = checked_address(self.address)  # from here on it can be shown
         self._path = Path(os.path.expanduser(self.address)).absolute()  # noqa: PTH111 - never raises
         self._opened: tuple[bytes, FolderSource] | None = None
+        self._served: tuple[str, Source] | None = None
         self._opening = threading.Lock()
 
     @property
@@ -36,7 +41,7 @@ class Location:
         return self._path
 
     def source(self) -> Source:
-        return self.folder_source()
+        return self._server_source() if is_server(self.address) else self.folder_source()
 
     def folder_source(self) -> FolderSource:
         try:
@@ -47,3 +52,15 @@ class Location:
             if self._opened is None or self._opened[0] != manifest:
                 self._opened = manifest, FolderSource(open_snapshot(self.folder))
             return self._opened[1]
+
+    def _server_source(self) -> Source:
+        from knockon.kg.neo4j.connection import connect
+        from knockon.kg.neo4j.source import Neo4jSource
+        from knockon.kg.neo4j.state import whole_graph
+
+        server = connect(self.address)
+        state = whole_graph(server)
+        with self._opening:
+            if self._served is None or self._served[0] != state["push"]:
+                self._served = state["push"], Neo4jSource(server, state)
+            return self._served[1]

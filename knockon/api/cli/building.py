@@ -1,13 +1,17 @@
 """Commands that write or describe a graph."""
 
+import os
+import sys
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 from typer import Argument, Option
 
+from knockon.api.cli import pushing
 from knockon.api.cli.options import (
     SKIPPED_INPUT,
     Column,
@@ -30,6 +34,7 @@ if TYPE_CHECKING:
     from knockon.kg.report import Report
 
 NAMES_SHOWN = 10
+INTERRUPTED = 130  # the exit status
 
 
 @app.command()
@@ -53,6 +58,7 @@ def build(
     events: Events = None,
     model: Model = None,
     workers: Workers = None,
+    push: Annotated[str | None, Option(metavar="ADDRESS", help="Then send the graph to this Neo4j server.")] = None,
     json: Json = False,
 ) -> None:
     """Add documents to a graph, or bring it up to date with them."""
@@ -60,8 +66,10 @@ def build(
 
     if not paths and thorough is None and events is None and model is None:
         raise UsageError("Name the files or folders to read, as in `knockon build reports/`.")
+    if push is not None:
+        pushing.check_server(push)
     columns = Columns(text_column, id_column, title_column, date_column, url_column, day_first)
-    with progress_bar() as progress:
+    with _stoppable(), progress_bar() as progress:
         report = open_graph(graph).build(
             paths or [],
             model=model,
@@ -78,7 +86,9 @@ def build(
         )
     (show_json if json else _show_report)(report)
     if report.skipped and not report.documents and not report.added:
-        raise KnockonError("Nothing could be read, so there is no graph yet; mend what was skipped and build again.")
+        raise KnockonError("Nothing could be read, so the graph has no documents; mend what was skipped and build again.")
+    if push is not None and not dry_run:
+        pushing.push(push, graph, json=json)
     if report.skipped:
         raise typer.Exit(SKIPPED_INPUT)
 
@@ -90,7 +100,7 @@ def remove(
     json: Json = False,
 ) -> None:
     """Take documents out of a graph, with all that only they supported."""
-    with progress_bar() as progress:
+    with _stoppable(), progress_bar() as progress:
         report = open_graph(graph).remove(names, progress=progress)
     (show_json if json else _show_report)(report)
 
@@ -156,19 +166,23 @@ def extract(
         raise typer.Exit(SKIPPED_INPUT)
 
 
+@contextmanager
+def _stoppable() -> Iterator[None]:
+    try:
+        yield
+    except KeyboardInterrupt:
+        print("Stopped. The last good graph is whole, and the same command goes on from here.", file=sys.stderr, flush=True)
+        os._exit(INTERRUPTED)  # after a second Ctrl-C a worker may still be at a long text, and need not be waited for
+
+
 def _show_report(report: "Report") -> None:
     if report.dry_run:
         show(("A dry run: nothing was changed.", "bold"))
     if report.extracted_again:
-        show(
-            f"The extractor is not the one that this graph had, so every stored text {'would be' if report.dry_run else 'was'} extracted again."
-        )
-    show(
-        (
-            f"Documents: {report.added:,} added, {report.replaced:,} replaced, {report.removed:,} removed, {report.unchanged:,} unchanged.",
-            "bold",
-        )
-    )
+        was = "would be" if report.dry_run else "was"
+        show(f"The extractor is not the one that this graph had, so every stored text {was} extracted again.")
+    counts = (f"{getattr(report, name):,} {name}" for name in ("added", "replaced", "removed", "unchanged"))
+    show((f"Documents: {', '.join(counts)}.", "bold"))
     if report.added < report.documents or report.dry_run:
         _show_names("Added", report.added_documents)
     _show_names("Replaced", report.replaced_documents)
