@@ -5,7 +5,6 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from knockon.extraction.embedder import embedder
 from knockon.extraction.extractor import Extractor
 from knockon.extraction.runtime import model_folder
 from knockon.kg import store
@@ -14,7 +13,7 @@ from knockon.kg.derive import concept_rules, derive_tables
 from knockon.kg.index import write_index
 from knockon.kg.parts import TextParts, extract_part, mentions_path, texts_path
 from knockon.kg.store import Extraction, Manifest
-from knockon.kg.vectors import read_vectors, write_vectors
+from knockon.kg.vectors import embedder_hash, read_vectors, write_vectors
 from knockon.kg.word_index import index_part, words_path, write_word_index
 from knockon.kg.workers import run_all
 from knockon.ontology.progress import Progress
@@ -30,7 +29,7 @@ def assemble(
     progress: Progress,
 ) -> Manifest:
     """The caller holds the folder for writing."""
-    embedder_hash = embedder().hash()  # before the long work, in case it cannot be had
+    embedder = embedder_hash()  # before the long work, in case it cannot be had
     wanted = {entry.text_hash for file in catalogue.values() for entry in file.entries}
     parts = list(texts.holding(wanted, extraction.signature))
     _complete(folder, parts, extraction, workers, progress)
@@ -43,7 +42,7 @@ def assemble(
     derive_tables(version, [mentions_path(folder, part, extraction.signature) for part in parts], known_phrases)
     write_word_index(version, parts)
     progress("Linking", 1, 1)
-    write_vectors(version, previous if old.embedder_hash == embedder_hash else None, workers, progress)
+    write_vectors(version, previous if old.embedder_hash == embedder else None, workers, progress)
     write_index(version, read_vectors(version))
 
     manifest = replace(
@@ -51,7 +50,7 @@ def assemble(
         version=version.name,
         parts=parts,
         extraction=extraction,
-        embedder_hash=embedder_hash,
+        embedder_hash=embedder,
         concept_rules=concept_rules(),
         written=datetime.datetime.now(datetime.UTC).isoformat(timespec="seconds"),
     )

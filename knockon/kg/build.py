@@ -7,7 +7,7 @@ from pathlib import Path
 
 from knockon.extraction.readers import Columns, find_files, read_meta
 from knockon.extraction.runtime import model_folder, model_hash
-from knockon.kg import removal, store
+from knockon.kg import removal, store, unfinished
 from knockon.kg.assembly import assemble
 from knockon.kg.catalogue import STANDARD_INPUT, Catalogue, Entry, read_catalogue
 from knockon.kg.derive import concept_rules
@@ -38,27 +38,27 @@ class BuildOptions:
 
 def build(folder: Path, paths: Sequence[str | Path], options: BuildOptions, progress: Progress = silent) -> Report:
     files, unusable = find_files(paths, options.exclude)
-    files = [file for file in files if not options.meta or file != options.meta.resolve()]
-    roots = [Path(path).expanduser().resolve() for path in paths if str(path) != STANDARD_INPUT]
-    meta = read_meta(options.meta, options.columns.day_first) if options.meta else {}
-    is_new = not (folder / store.MANIFEST).exists()
-    if paths and not files and not unusable and not (options.prune and not is_new):
+    roots = [Path(path) if str(path) == STANDARD_INPUT else removal.resolved(path) for path in paths]
+    meta_file = removal.resolved(options.meta) if options.meta else None
+    meta = read_meta(meta_file, options.columns.day_first) if meta_file else {}
+    is_new = store.is_unused(folder)
+    if paths and files in ([], [meta_file]) and not unusable and (is_new or not options.prune):
         raise KnockonError(
             f"There are no files to read in {', '.join(map(str, paths))}; put documents there, or name another folder."
         )
 
     def take_in(intake: Intake) -> int:
         """Returns how many documents have gone from the paths but are kept."""
-        held_before = removal.count_under(intake.catalogue, roots)
-        intake.read(files, options.columns, meta, progress)
+        intake.read(files, options.columns, meta, progress, meta_file)
         for skipped in unusable:
             intake.pass_over(skipped)
         if options.prune:
+            held_before = removal.count_under(intake.catalogue, roots) - len(intake.changes.added)
             intake.changes.removed += removal.prune(intake.catalogue, roots, held_before, options.force)
         return sum(map(len, removal.gone(intake.catalogue, roots).values()))
 
     if options.dry_run:
-        old = Manifest("") if is_new else store.read_manifest(folder)
+        old = Manifest("") if is_new and paths else store.read_manifest(folder)
         intake = Intake(_catalogue(folder, old), lambda text_hash, text: None)
         kept = take_in(intake)
         snapshot = open_snapshot(folder) if old.version else None
@@ -66,17 +66,21 @@ def build(folder: Path, paths: Sequence[str | Path], options: BuildOptions, prog
 
     _extraction(Manifest(""), options)  # a wrong --model is refused before a folder is made
     with store.writing(folder, create=bool(paths)) as old:
-        extraction, texts = _extraction(old, options), TextParts(folder, old)
+        previous = open_snapshot(folder) if old.version or not paths else None
+        extraction = _extraction(old, options)
+        unfinished.begin(folder, old, roots)
+        texts = TextParts(folder, old)
         intake = Intake(_catalogue(folder, old), texts.add)
         before = {path: copy.copy(file) for path, file in intake.catalogue.items()}
         kept = take_in(intake)
         if not old.version and not any(file.entries for file in intake.catalogue.values()):
             return report(intake.changes, None, None, kept, extraction)
-        previous = open_snapshot(folder) if old.version else None
-        if intake.catalogue == before and (extraction, concept_rules()) == (old.extraction, old.concept_rules):
-            store.sweep(folder, old)
-        else:
-            assemble(folder, old, intake.catalogue, texts, extraction, options.workers, progress)
+        if intake.changes.removed:
+            unfinished.abandon(folder, but=roots)
+        new = old
+        if intake.catalogue != before or (extraction, concept_rules()) != (old.extraction, old.concept_rules):
+            new = assemble(folder, old, intake.catalogue, texts, extraction, options.workers, progress)
+        unfinished.finish(folder, new, roots)
         return report(intake.changes, previous, open_snapshot(folder), kept, extraction)
 
 
@@ -90,7 +94,13 @@ def remove(folder: Path, names: Sequence[str], progress: Progress = silent) -> R
             (path, entry) for path, file in sorted(catalogue.items()) for entry in file.entries
         ]
         removed = removal.remove(catalogue, names, dict(zip(keys, placed, strict=True)).get)
-        assemble(folder, old, catalogue, TextParts(folder, old), old.extraction, None, progress)
+        if removed:
+            unfinished.abandon(folder)
+        new = assemble(folder, old, catalogue, TextParts(folder, old), old.extraction, None, progress)
+        if left := store.other_versions(folder, new):
+            raise KnockonError(
+                f"The documents are out of the graph, but their text is still in {left[0]}; delete that."
+            )
         return report(Changes(removed=removed), previous, open_snapshot(folder), 0, old.extraction)
 
 

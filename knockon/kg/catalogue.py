@@ -2,6 +2,7 @@
 
 import datetime
 import json
+import os
 from collections import Counter
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
@@ -9,13 +10,15 @@ from typing import Any
 
 import pyarrow as pa
 
+from knockon.extraction.readers.screening import storable
 from knockon.kg.parts import read_table, write_table
 from knockon.ontology.hashing import short_hash
 from knockon.ontology.records import Document, Skipped
 
 STANDARD_INPUT = "-"
 ENTRIES = pa.schema(
-    [(name, pa.string()) for name in ("path", "file", "key", "part", "id", "text_hash", "title", "url", "source")]
+    [("path", pa.binary())]  # a file's name need not be valid text
+    + [(name, pa.string()) for name in ("file", "key", "part", "id", "text_hash", "title", "url", "source")]
     + [("date", pa.date32()), ("meta", pa.map_(pa.string(), pa.string())), ("pages", pa.list_(pa.int64()))]
     + [("added", pa.timestamp("s")), ("gone", pa.bool_())]
 )
@@ -51,11 +54,21 @@ class File:
     settled: bool = False  # the entries are all that reading it again would give
     columns: dict[str, str | bool | None] = field(default_factory=dict)  # as the user named them
     described: dict[str, Any] = field(default_factory=dict)  # its row of a --meta table
+    is_meta_table: bool = False  # it was given as --meta, and so holds no documents
     skipped: list[Skipped] = field(default_factory=list)
     entries: list[Entry] = field(default_factory=list)
 
 
 Catalogue = dict[str, File]  # by absolute path
+
+
+def is_there(path: str | Path) -> bool:
+    """Only what is known to be absent is not: a file in a folder that cannot be opened has not gone."""
+    try:
+        Path(path).stat()
+    except OSError as error:
+        return not isinstance(error, FileNotFoundError | NotADirectoryError)
+    return True
 
 
 def document_key(file_name: str, document_id: str, text_hash: str, earlier: int = 0) -> str:
@@ -67,10 +80,12 @@ def read_catalogue(version: Path) -> Catalogue:
     catalogue = {}
     for row in read_table(version / "files.parquet").to_pylist():
         state = json.loads(row["state"])
-        catalogue[row["path"]] = File(**state | {"skipped": [Skipped(**skipped) for skipped in state["skipped"]]})
+        skipped = [Skipped(**one) for one in state["skipped"]]
+        catalogue[os.fsdecode(row["path"])] = File(**state | {"skipped": skipped})
     table = read_table(version / "documents.parquet")
     for path, row in zip(table["path"].to_pylist(), table.select(Entry.__slots__).to_pylist(), strict=True):
-        catalogue[path].entries.append(Entry(**row | {"meta": tuple(row["meta"]), "pages": tuple(row["pages"])}))
+        entry = Entry(**row | {"meta": tuple(row["meta"]), "pages": tuple(row["pages"])})
+        catalogue[os.fsdecode(path)].entries.append(entry)
     return catalogue
 
 
@@ -79,15 +94,15 @@ def write_catalogue(catalogue: Catalogue, part_of: dict[str, str], version: Path
         json.dumps(vars(file) | {"skipped": [asdict(skipped) for skipped in file.skipped], "entries": []})
         for file in catalogue.values()
     ]
-    files = pa.table({"path": pa.array(catalogue, pa.string()), "state": pa.array(states, pa.string())})
-    write_table(files, version / "files.parquet")
+    paths = pa.array(map(os.fsencode, catalogue), pa.binary())
+    write_table(pa.table({"path": paths, "state": pa.array(states, pa.string())}), version / "files.parquet")
     rows = []
     alike: Counter[tuple[str, str, str]] = Counter()
     for path, file in sorted(catalogue.items()):
         name = Path(path).name
         for entry in file.entries:
             identity = name, entry.id, entry.text_hash
-            placed = {"path": path, "file": name, "part": part_of[entry.text_hash]}
+            placed = {"path": os.fsencode(path), "file": storable(name), "part": part_of[entry.text_hash]}
             fields = {slot: getattr(entry, slot) for slot in Entry.__slots__}
             rows.append(fields | placed | {"key": document_key(*identity, alike[identity])})
             alike[identity] += 1

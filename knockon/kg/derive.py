@@ -1,6 +1,5 @@
 """From the record to the graph's tables: phrases, concepts, mentions and edges. DuckDB works out of core."""
 
-from collections.abc import Iterator
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
@@ -15,6 +14,7 @@ from knockon.ontology.hashing import short_hash
 from knockon.ontology.weights import HEDGE_DISCOUNT, c_score, weight
 
 ROWS_PER_BATCH = 1_000_000
+PARTS_AT_ONCE = 100
 MEMORY_LIMIT = "2GB"  # past it, DuckDB spills into the version's folder
 MEANINGS = pa.schema([("text", pa.string()), ("trend", pa.int8()), ("name", pa.string()), ("key", pa.string())])
 EDGE_TABLES = {
@@ -59,17 +59,15 @@ def derive_tables(version: Path, mention_parts: list[Path], known_phrases: Path 
 
 
 def _load(database: duckdb.DuckDBPyConnection, version: Path, parts: list[Path], known_phrases: Path | None) -> None:
-    def statements() -> Iterator[pa.RecordBatch]:
-        for part in parts:
-            yield from read_table(part).to_batches()
-
     # Read through Arrow, since DuckDB would take brackets and stars in a folder's name for a pattern.
     database.register("catalogue", read_table(version / "documents.parquet"))
-    database.register("parts", pa.RecordBatchReader.from_batches(STATEMENTS, statements()))
+    database.from_arrow(STATEMENTS.empty_table()).create("statements")
+    for first in range(0, len(parts), PARTS_AT_ONCE):
+        statements = pa.concat_tables(map(read_table, parts[first : first + PARTS_AT_ONCE]))
+        database.from_arrow(statements).insert_into("statements")
     database.register("known", read_arrow(known_phrases) if known_phrases else MEANINGS.empty_table())
     database.execute(
-        """CREATE TABLE statements AS FROM parts;
-        CREATE TABLE phrase_uses AS SELECT text, count(*) AS uses
+        """CREATE TABLE phrase_uses AS SELECT text, count(*) AS uses
         FROM (SELECT unnest([cause, effect]) AS text FROM statements JOIN catalogue USING (text_hash)) GROUP BY text;
         CREATE TABLE meanings AS SELECT text, trend, name, key FROM known SEMI JOIN phrase_uses USING (text)"""
     )

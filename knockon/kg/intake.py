@@ -9,7 +9,9 @@ from pathlib import Path
 
 from knockon.extraction.readers import Columns, FileMeta, MetaTable, meta_for, read_documents, with_meta
 from knockon.kg.catalogue import STANDARD_INPUT, Catalogue, Entry, File
+from knockon.kg.column_options import options_by_file
 from knockon.kg.moves import moved_files
+from knockon.kg.pairing import predecessors
 from knockon.ontology.progress import Progress
 from knockon.ontology.records import Skipped
 
@@ -41,31 +43,38 @@ class Intake:
         self.catalogue = catalogue
         self.changes = Changes()
         self._keep = keep
+        self._moved: dict[str, str] = {}
         self._now = datetime.datetime.now(datetime.UTC).replace(microsecond=0, tzinfo=None)
 
-    def read(self, files: Sequence[Path], columns: Columns, meta: MetaTable, progress: Progress) -> None:
+    def read(
+        self,
+        files: Sequence[Path],
+        columns: Columns,
+        meta: MetaTable,
+        progress: Progress,
+        meta_file: Path | None = None,
+    ) -> None:
+        """What the user said of a file holds until they say otherwise, so that a weekly job cannot lose it."""
         hashes = {str(path): _content_hash(path) for path in files}
-        for path, old_path in moved_files(self.catalogue, hashes).items():
+        self._moved = moved_files(self.catalogue, hashes)
+        for path, old_path in self._moved.items():
             self.catalogue[path] = replace(self.catalogue.pop(old_path), settled=False)
-            self.changes.moved_files += 1
-        for done, path in enumerate(files):
-            progress("Reading files", done, len(files))
-            old = self.catalogue.get(str(path), File())
-            # What the user said of a file holds until they say otherwise, so a weekly job cannot lose it.
-            named = {name: value for name, value in asdict(columns).items() if value is not None}
-            described = _as_stored(meta_for(path, meta)) if meta else {}
-            remembered = {} if str(path) == STANDARD_INPUT else old.columns
-            new = File(hashes[str(path)], columns=remembered | named, described=described or old.described)
-            if old.settled and (old.content_hash, old.columns, old.described) == (
-                new.content_hash,
-                new.columns,
-                new.described,
-            ):
+            self.changes.moved_files += path in hashes
+        for path in map(str, files):
+            old = self.catalogue.get(path, File())
+            if old.is_meta_table or path == str(meta_file):
+                self.changes.removed += [Named(entry.id, path) for entry in old.entries]
+                self.catalogue[path] = File(hashes.pop(path), is_meta_table=True)
+        for done, (path, options) in enumerate(options_by_file(self.catalogue, hashes, columns).items()):
+            progress("Reading files", done, len(hashes))
+            old = self.catalogue.get(path, File())
+            described = (meta and _as_stored(meta_for(Path(path), meta))) or old.described
+            if old.settled and (old.content_hash, old.columns, old.described) == (hashes[path], options, described):
                 self.changes.unchanged += sum(not entry.gone for entry in old.entries)
                 self.changes.skipped += old.skipped
             else:
-                self._read_again(path, old, new)
-        progress("Reading files", len(files), len(files))
+                self._read_again(Path(path), old, File(hashes[path], columns=options, described=described))
+        progress("Reading files", len(hashes), len(hashes))
 
     def pass_over(self, skipped: Skipped) -> None:
         """Note a file that cannot even be tried. Its documents, if it ever gave any, stay."""
@@ -83,38 +92,38 @@ class Intake:
                 entry = Entry.of(with_meta(item, path, described), self._now)
                 self._keep(entry.text_hash, item.text)
                 read[entry] = None
-        failed = any(skipped.row is None for skipped in new.skipped)
+        failed = any(skipped.row is None and skipped.reason != "no text" for skipped in new.skipped)
         new.settled = not failed and str(path) != STANDARD_INPUT
-        new.entries = self._merged(str(path), old.entries, list(read), is_whole=new.settled)
-        if failed and not read:  # options that did not fit this file are not remembered for it
-            new.columns = old.columns
+        new.entries = self._merged(str(path), old, new, list(read))
+        if failed:  # its entries are not of this content, and options that gave nothing are not remembered
+            new.content_hash, new.columns = ("", new.columns) if read else (old.content_hash, old.columns)
         self.catalogue[str(path)] = new
         self._note_skipped(new.skipped, old)
 
-    def _merged(self, path: str, old: list[Entry], read: list[Entry], is_whole: bool) -> list[Entry]:
-        """The entries read, then those whose ids the file no longer has, which only a prune takes out."""
-        before = {entry: entry for entry in old}
-        ids = Counter(entry.id for entry in read)
-        # A renamed file is known by its content, though its document's id changes with the name.
-        texts = {entry.text_hash for entry in read if entry.id == Path(path).name}
-        superseded = Counter(entry.id for entry in old if entry.id in ids) - Counter(
-            entry.id for entry in read if entry in before
-        )
-        superseded[Path(path).name] += sum(entry.text_hash in texts and entry.id not in ids for entry in old)
-        entries = []
+    def _merged(self, path: str, old: File, new: File, read: list[Entry]) -> list[Entry]:
+        """The entries read, then those that the file no longer has, which only a prune takes out."""
+        is_same_content = new.settled and old.content_hash == new.content_hash
+        has_only_moved = is_same_content and path in self._moved and old.described == new.described
+        paired, entries = predecessors(old.entries, read, new.settled, is_same_content), []
         for entry in read:
-            entries.append(replace(before[entry], gone=False) if entry in before else entry)
-            if entry in before:
+            before = paired.get(entry)
+            is_same_text = before is not None and before.text_hash == entry.text_hash
+            entries.append(replace(entry, added=before.added) if before and is_same_text else entry)
+            if before == entry or (has_only_moved and is_same_text):
                 self.changes.unchanged += 1
             else:
-                (self.changes.replaced if superseded[entry.id] > 0 else self.changes.added).append(
-                    Named(entry.id, path)
-                )
-                superseded[entry.id] -= 1
-        self.changes.removed += [Named(name, path) for name in superseded.elements()]
+                (self.changes.replaced if before else self.changes.added).append(Named(entry.id, path))
+        ids, succeeded = Counter(entry.id for entry in read), set(paired.values())
         self.changes.repeated_ids += [Named(name, path) for name, count in ids.items() if count > 1]
-        absent = [entry for entry in old if entry.id not in ids and entry.text_hash not in texts]
-        return entries + [replace(entry, gone=entry.gone or is_whole) for entry in absent]
+        for entry in old.entries:
+            if entry in succeeded:
+                continue
+            # Its id now names another text, or it came of reading this very content in another way.
+            if (new.settled and entry.id in ids) or (is_same_content and read and not entry.gone):
+                self.changes.removed.append(Named(entry.id, path))
+            else:
+                entries.append(replace(entry, gone=entry.gone or new.settled))
+        return entries
 
     def _note_skipped(self, skipped: list[Skipped], old: File) -> None:
         self.changes.skipped += skipped

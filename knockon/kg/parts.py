@@ -14,6 +14,7 @@ import pyarrow.parquet as pq
 from knockon.extraction.extractor import Extractor
 from knockon.kg.store import PARTS, Manifest, written_atomically
 from knockon.ontology.concepts import phrase_text
+from knockon.ontology.errors import KnockonError
 from knockon.ontology.hashing import short_hash
 from knockon.ontology.records import Statement
 
@@ -35,8 +36,11 @@ def mentions_path(folder: Path, part: str, signature: str) -> Path:
 
 
 def read_table(path: Path, columns: list[str] | None = None) -> pa.Table:
-    with pq.ParquetFile(path) as file:
-        return file.read(columns, use_threads=False)
+    try:
+        with pq.ParquetFile(path) as file:
+            return file.read(columns, use_threads=False)
+    except (OSError, pa.ArrowInvalid) as error:
+        raise KnockonError(f"{path} is missing or damaged; restore it, or build the graph in a new folder.") from error
 
 
 def write_table(table: pa.Table, path: Path) -> None:
@@ -68,7 +72,7 @@ class TextParts:
         self._waiting_characters = 0
         self.part_of: dict[str, str] = {}
         self._texts_of: dict[str, list[str]] = {}
-        on_disk = sorted(path.name.partition(".")[0] for path in (folder / PARTS).glob("*.texts.parquet"))
+        on_disk = sorted(path.name.partition(".")[0] for path in (folder / PARTS).glob("[!.]*.texts.parquet"))
         for part in dict.fromkeys(manifest.parts + on_disk):
             hashes = read_table(texts_path(folder, part), ["text_hash"])["text_hash"].to_pylist()
             if self.part_of.keys().isdisjoint(hashes):

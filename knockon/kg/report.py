@@ -82,6 +82,7 @@ def report(
 def _new_links(before: Snapshot | None, after: Snapshot) -> tuple[NewLink, ...]:
     """The best-supported signed links between concepts that the graph did not have before."""
     with duckdb.connect() as database:
+        database.execute("SET enable_progress_bar = false")
         for name, snapshot in (("new", after), ("old", before or after)):
             edges = snapshot.concept_edges if name == "new" or before else snapshot.concept_edges.slice(0, 0)
             for side in ("start", "finish"):

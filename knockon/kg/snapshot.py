@@ -62,9 +62,16 @@ class Snapshot:
         except OSError:
             draft = Path(tempfile.mkdtemp(prefix="knockon-"))
         weakref.finalize(self, shutil.rmtree, draft, ignore_errors=True)
-        make(draft)
         if draft.parent.name != self._version.name:
+            make(draft)
             return draft
+        try:
+            make(draft)
+        except Exception:  # each store has its own errors
+            if self._version.exists():
+                raise
+        if not draft.exists():  # a writer swept this version away meanwhile
+            return self._made(place, make)
         try:
             return draft.rename(place)
         except OSError:  # another process made it first

@@ -3,6 +3,7 @@
 knockon.json    the manifest: the format, the models, and which of the files below are the graph
 parts/          texts, their words and their mentions, as Parquet; named by content and never changed
 version-*/      the catalogue of documents as Parquet, with the tables, vectors and caches derived from it all
+begun.json      the paths of builds that have not finished, if there are any
 """
 
 import json
@@ -10,7 +11,7 @@ import os
 import shutil
 import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
@@ -19,7 +20,7 @@ from knockon.ontology.hashing import short_hash
 
 FORMAT = 1
 MANIFEST, LOCK, PARTS, VERSION_PREFIX = "knockon.json", "knockon.lock", "parts", "version-"
-UNFINISHED = ".unfinished"
+BEGUN, UNFINISHED = "begun.json", ".unfinished"
 
 
 @dataclass(frozen=True)
@@ -83,8 +84,7 @@ def writing(folder: Path, create: bool = False) -> Iterator[Manifest]:
     from filelock import FileLock, Timeout
 
     try:
-        if create and not (folder / MANIFEST).exists():
-            _check_unused(folder)
+        if create and is_unused(folder):
             folder.mkdir(parents=True, exist_ok=True)
         else:
             read_manifest(folder)
@@ -98,6 +98,10 @@ def writing(folder: Path, create: bool = False) -> Iterator[Manifest]:
                 _delete_other_versions(folder, read_manifest(folder))
     except Timeout:
         raise KnockonError(f"Another knockon is writing to {folder}; wait for it to finish.") from None
+    except RuntimeError as error:
+        if str(error) == "Query interrupted":  # DuckDB's word for Ctrl-C
+            raise KeyboardInterrupt from None
+        raise
     except OSError as error:
         cause = os.strerror(error.errno) if error.errno else str(error).splitlines()[0]
         raise KnockonError(
@@ -105,39 +109,66 @@ def writing(folder: Path, create: bool = False) -> Iterator[Manifest]:
         ) from error
 
 
+def is_unused(folder: Path) -> bool:
+    """False for a graph. Refuses a folder that holds anything else."""
+    names = {entry.name for entry in folder.iterdir()} if folder.is_dir() else set()
+    if MANIFEST not in names and (folder.is_file() or names - {LOCK, MANIFEST + UNFINISHED, ".DS_Store"}):
+        raise KnockonError(f"{folder} holds something other than a graph; give -g a new or empty folder.")
+    return MANIFEST not in names
+
+
 def new_version(folder: Path) -> Path:
-    version = folder / f"{VERSION_PREFIX}{uuid.uuid4().hex[:12]}"
+    version = _unused_version(folder)
     version.mkdir()
     return version
 
 
 def commit(folder: Path, manifest: Manifest) -> None:
-    for file in (folder / str(manifest.version)).iterdir():
-        _flush(file)
+    """Switch to a version once all of it is on disk, and delete what it supersedes."""
+    old, version = read_manifest(folder), folder / str(manifest.version)
+    for path in (*version.iterdir(), version, folder / PARTS):
+        _flush(path)
     _write_manifest(folder, manifest)
+    _flush(folder)
+    parts = set(old.parts) - set(manifest.parts)
+    kinds = {"vectors", old.extraction.signature} - {manifest.extraction.signature}
+    for file, part, kind in _part_files(folder):
+        if part in parts or kind in kinds:
+            file.unlink()
     sweep(folder, manifest)
 
 
 def sweep(folder: Path, manifest: Manifest) -> None:
-    """Delete what the manifest does not name, and with it the text of every removed document."""
-    kinds = "texts", "words", manifest.extraction.signature
-    named = {f"{part}.{kind}.parquet" for part in manifest.parts for kind in kinds}
-    for file in (folder / PARTS).iterdir():
-        if file.name not in named:
-            file.unlink()
+    """Delete what the manifest does not name, and with it the text of every removed document.
+
+    Parts stay while an unfinished build may want them, and so do another extractor's mentions of the graph's texts.
+    """
+    if not (folder / BEGUN).exists():
+        named = set(manifest.parts)
+        for file, part, _ in _part_files(folder):
+            if part not in named or file.suffix == UNFINISHED:
+                file.unlink()
     _delete_other_versions(folder, manifest)
 
 
+def other_versions(folder: Path, manifest: Manifest) -> list[Path]:
+    return [path for path in folder.glob(f"{VERSION_PREFIX}{'[0-9a-f]' * 12}") if path.name != manifest.version]
+
+
 def _delete_other_versions(folder: Path, manifest: Manifest) -> None:
-    for version in folder.glob(f"{VERSION_PREFIX}{'[0-9a-f]' * 12}"):
-        if version.name != manifest.version:
-            shutil.rmtree(version, ignore_errors=True)  # Windows keeps files that a reader has open
+    for version in other_versions(folder, manifest):
+        with suppress(OSError):  # Windows keeps files that a reader has open
+            # Renamed first, so that a reader cannot put a cache there meanwhile.
+            shutil.rmtree(version.rename(_unused_version(folder)), ignore_errors=True)
 
 
-def _check_unused(folder: Path) -> None:
-    harmless = {LOCK, MANIFEST + UNFINISHED, ".DS_Store"}
-    if folder.is_file() or (folder.exists() and {entry.name for entry in folder.iterdir()} - harmless):
-        raise KnockonError(f"{folder} holds something other than a graph; give -g a new or empty folder.")
+def _unused_version(folder: Path) -> Path:
+    return folder / f"{VERSION_PREFIX}{uuid.uuid4().hex[:12]}"
+
+
+def _part_files(folder: Path) -> list[tuple[Path, str, str]]:
+    """Each with its part and its kind: texts, words, vectors, or the signature of its mentions."""
+    return [(file, file.name.split(".")[0], file.name.split(".")[1]) for file in (folder / PARTS).glob("*.*.parquet*")]
 
 
 def _write_manifest(folder: Path, manifest: Manifest) -> None:
@@ -146,5 +177,11 @@ def _write_manifest(folder: Path, manifest: Manifest) -> None:
 
 
 def _flush(path: Path) -> None:
-    with path.open("rb+") as file:
-        os.fsync(file.fileno())
+    """A folder's list of names too, where the system allows it, so that a power cut cannot reorder the steps."""
+    is_folder = path.is_dir()
+    with suppress(*[OSError] * is_folder):
+        descriptor = os.open(path, os.O_RDONLY if is_folder else os.O_RDWR)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)

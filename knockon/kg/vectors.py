@@ -1,6 +1,6 @@
 """Each concept's vector: embedded once, and carried from version to version."""
 
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from knockon.extraction.embedder import DIMENSIONS, embedder
+from knockon.extraction.embedder import DIMENSIONS, Embedder, embedder
 from knockon.kg.arrow_files import mapped, read_arrow
 from knockon.kg.parts import read_table, write_table
 from knockon.kg.store import PARTS
@@ -25,6 +25,15 @@ def read_vectors(version: Path) -> NDArray[np.float16]:
     return np.frombuffer(mapped(version / VECTORS), np.float16).reshape(-1, DIMENSIONS)
 
 
+def embedder_hash() -> str:
+    return _hash_of(embedder())
+
+
+@cache
+def _hash_of(loaded: Embedder) -> str:
+    return loaded.hash()
+
+
 def embed_part(names: list[str], path: Path) -> None:
     """The unit of work of embedding. Its file lasts until the build commits, so that a rerun need not repeat it."""
     vectors = embedder().embed(names).astype(np.float16)
@@ -39,7 +48,8 @@ def write_vectors(version: Path, previous: Path | None, workers: int | None, pro
     parts = []
     for first in range(0, len(new_rows), NAMES_PER_PART):
         rows = new_rows[first : first + NAMES_PER_PART]
-        parts.append((rows, version.parent / PARTS / f"{short_hash(*names.take(rows).to_pylist())}.vectors.parquet"))
+        name = short_hash(embedder_hash(), *names.take(rows).to_pylist())
+        parts.append((rows, version.parent / PARTS / f"{name}.vectors.parquet"))
     tasks = [((rows, path), len(rows)) for rows, path in parts if not path.exists()]
     run_all(partial(_embed_rows, names), tasks, workers, "Embedding concepts", progress)
 

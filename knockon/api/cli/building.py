@@ -86,7 +86,9 @@ def build(
         )
     (show_json if json else _show_report)(report)
     if report.skipped and not report.documents and not report.added:
-        raise KnockonError("Nothing could be read, so the graph has no documents; mend what was skipped and build again.")
+        raise KnockonError(
+            "Nothing could be read, so the graph has no documents; mend what was skipped and build again."
+        )
     if push is not None and not dry_run:
         pushing.push(push, graph, json=json)
     if report.skipped:
@@ -171,7 +173,11 @@ def _stoppable() -> Iterator[None]:
     try:
         yield
     except KeyboardInterrupt:
-        print("Stopped. The last good graph is whole, and the same command goes on from here.", file=sys.stderr, flush=True)
+        print(
+            "Stopped. The last good graph is whole, and the same command goes on from here.",
+            file=sys.stderr,
+            flush=True,
+        )
         os._exit(INTERRUPTED)  # after a second Ctrl-C a worker may still be at a long text, and need not be waited for
 
 
