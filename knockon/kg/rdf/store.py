@@ -1,0 +1,18 @@
+"""The graph as a pyoxigraph store, made when SPARQL is first wanted."""
+
+from pathlib import Path
+
+import pyoxigraph
+
+from knockon.kg.rdf.triples import triples
+from knockon.kg.snapshot import Snapshot
+from knockon.ontology.progress import Progress, silent
+
+
+def rdf_store(snapshot: Snapshot, progress: Progress = silent) -> Path:
+    def make(folder: Path) -> None:
+        store = pyoxigraph.Store(folder)
+        store.bulk_extend(triples(snapshot, progress))
+        store.optimize()
+
+    return snapshot.cache(f"oxigraph-{pyoxigraph.__version__}", make)
