@@ -1,0 +1,1 @@
+"""A map as a picture: columns from cause to effect, then places, then SVG."""

@@ -1,0 +1,162 @@
+"""`whatif`: which way things move after a shock, by the signs of the arrows."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from knockon.ontology.concepts import Meaning, meaning
+from knockon.ontology.errors import UsageError
+from knockon.planning.causal_map import MOST_NODES, Arrow, CausalMap, Row, listing, quoted
+from knockon.planning.feedback import Loop, Trail, is_mirrored, loops, trails
+from knockon.planning.growth import Growth
+from knockon.planning.subgraph import check_shape, grown_map, one_a_concept
+from knockon.scoring.answers import Evidence, Matched
+from knockon.scoring.matching import chances
+from knockon.scoring.topics import CLOSE
+from knockon.scoring.vectors import vectors_of
+from knockon.scoring.view import View, check_phrase
+
+CAVEAT = "This is qualitative: it follows what is claimed to move what, and says nothing of how much or when."
+MIXED_SHARE = 0.5  # of the strongest route, that one the other way must have
+SPARE_NODES = 12  # looked at beyond those shown, for the routes and loops that pass through them
+ARROWS_A_NODE = 2
+LOOPS_SHOWN = 6
+
+
+@dataclass(frozen=True)
+class Push:
+    """One step of a route."""
+
+    cause: str
+    effect: str
+    sign: int
+    trend: int  # which way the effect moves
+    weight: float
+    mirrored: bool  # the documents speak only of the cause moving the other way
+    quote: str  # with its citation; on a saved map, whatever that holds
+    evidence: Evidence | None
+
+
+@dataclass(frozen=True)
+class Effect:
+    name: str
+    direction: Literal["up", "down", "mixed"]  # of the factor as named: "fewer sales" goes up when sales fall
+    strength: float  # in 0…1: how well its route is supported, not how large the effect is
+    shock: str
+    route: tuple[Push, ...]
+    opposite_route: tuple[Push, ...]  # if mixed
+
+    def row(self) -> Row:
+        plain = {name: getattr(self, name) for name in ("name", "direction", "strength", "shock")}
+        route = " → ".join([self.route[0].cause, *(push.effect for push in self.route)])
+        return plain | {"route": route, "evidence": "\n".join(push.quote for push in self.route if push.quote)}
+
+
+@dataclass(frozen=True)
+class WhatIf:
+    matched: tuple[Matched, ...]
+    effects: tuple[Effect, ...]  # the strongest first
+    loops: tuple[Loop, ...]
+    notes: tuple[str, ...]
+    undated: int
+    caveat: str = CAVEAT
+
+    def rows(self) -> list[Row]:
+        """The effects as a table, as `pandas.DataFrame` takes it."""
+        return [effect.row() for effect in self.effects]
+
+
+@dataclass(frozen=True)
+class Shock:
+    phrase: str
+    node: str
+    move: int
+
+
+def on_graph(view: View, phrases: Sequence[str], hops: int, limit: int, min_weight: float) -> WhatIf:
+    size = _checked_size(phrases, hops, limit, min_weight)
+    topics = [view.topic(phrase) for phrase in phrases]
+    growth = Growth(view, one_a_concept(topics), size, min_weight)
+    growth.around([True], hops)
+    downstream = grown_map(growth, ARROWS_A_NODE * size)
+    names = {topic.meaning.key: node.name for topic, node in zip(growth.topics, downstream.nodes, strict=False)}
+    shocks = [Shock(topic.phrase, names[topic.meaning.key], topic.trend) for topic in topics]
+    matched = tuple(topic.matched for topic in topics)
+    return _spread(replace(downstream, matched=matched, notes=()), shocks, hops, limit)
+
+
+def on_map(saved: CausalMap, phrases: Sequence[str], hops: int, limit: int, min_weight: float) -> WhatIf:
+    _checked_size(phrases, hops, limit, min_weight)
+    factors = {node.name: meaning(node.name) for node in saved.nodes}
+    shocks, matched = [], []
+    for phrase in phrases:
+        check_phrase(phrase)
+        read = meaning(phrase)
+        names = _factors_for(phrase, read, factors)
+        shocks += [Shock(phrase, name, (read.trend or 1) * (factors[name].trend or 1)) for name in names]
+        matched.append(Matched(phrase, read.trend, read.name, names, 0))
+    arrows = tuple(arrow for arrow in saved.arrows if arrow.weight >= min_weight)
+    return _spread(replace(saved, arrows=arrows, matched=tuple(matched)), shocks, hops, limit)
+
+
+def _checked_size(phrases: Sequence[str], hops: int, limit: int, min_weight: float) -> int:
+    if limit < 1:
+        raise UsageError(f"The limit must be at least 1, not {limit}.")
+    size = min(len(phrases) + limit + SPARE_NODES, MOST_NODES)
+    check_shape(phrases, hops, min_weight, size)
+    return size
+
+
+def _factors_for(phrase: str, read: Meaning, factors: dict[str, Meaning]) -> tuple[str, ...]:
+    """The one factor that the phrase names, in the same words if there is one; or none."""
+    same = [name for name in factors if name.casefold() == phrase.strip().casefold() or factors[name].key == read.key]
+    if not same and factors:
+        names = [factor.name for factor in factors.values()]
+        match = chances(read.name, vectors_of([read.name])[0], names, vectors_of(names))
+        same = [name for name, chance in zip(factors, match, strict=True) if chance >= max(CLOSE, match.max())]
+    same.sort(key=lambda name: (name != phrase, (factors[name].trend or 1) != (read.trend or 1)))
+    return tuple(same[:1])
+
+
+def _spread(chart: CausalMap, shocks: list[Shock], hops: int, limit: int) -> WhatIf:
+    held = {shock.node for shock in shocks}  # a shock is given, so no route goes on through one
+    free = [arrow for arrow in chart.arrows if arrow.effect not in held]
+    routes: dict[str, list[tuple[Shock, Trail]]] = defaultdict(list)
+    for shock in shocks:
+        for trail in trails(free, shock.node, shock.move, hops):
+            routes[trail.nodes[-1]].append((shock, trail))
+    effects = sorted(map(_effect, routes.values()), key=lambda effect: -effect.strength)[:limit]
+    moved = [arrow for name in dict.fromkeys([*sorted(held), *routes]) for arrow in chart.arrows if arrow.cause == name]
+    unsigned = [arrow.label for arrow in moved if not arrow.sign]
+    notes = (*chart.notes, *listing("Not followed, for want of a sign", unsigned))
+    return WhatIf(chart.matched, tuple(effects), tuple(loops(moved, LOOPS_SHOWN)), notes, chart.undated)
+
+
+def _effect(routes: list[tuple[Shock, Trail]]) -> Effect:
+    (shock, best), *others = sorted(routes, key=lambda route: -route[1].strength)
+    opposite = [
+        trail
+        for _, trail in others
+        if trail.moves[-1] != best.moves[-1] and trail.strength >= MIXED_SHARE * best.strength
+    ]
+    return Effect(
+        best.nodes[-1],
+        "mixed" if opposite else "up" if best.moves[-1] > 0 else "down",
+        round(best.strength, 4),
+        shock.phrase,
+        _pushes(best),
+        _pushes(opposite[0]) if opposite else (),
+    )
+
+
+def _pushes(trail: Trail) -> tuple[Push, ...]:
+    return tuple(_push(arrow, move) for arrow, move in zip(trail.arrows, trail.moves, strict=False))
+
+
+def _push(arrow: Arrow, move: int) -> Push:
+    sided = [replace(quote, mirrored=quote.mirrored != (move < 0)) for quote in arrow.evidence]
+    evidence = min(sided, key=lambda quote: quote.mirrored, default=None)
+    quotes = arrow.quotes[: 2 if arrow.via else 1] if arrow.via or not evidence else [quoted(evidence)]
+    mirrored = is_mirrored(arrow, move)
+    return Push(*arrow.ends, arrow.sign, move * arrow.sign, arrow.weight, mirrored, " ".join(quotes), evidence)
