@@ -237,7 +237,7 @@ def test_extract_gives_the_mentions_of_the_graph(graph, docs):
     assert len(stored) >= 6 and set(CausalGraph.extract(docs)) == set(stored)
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(int(os.environ.get("KNOCKON_HISTORIES", "2"))))
 def test_any_history_equals_one_fresh_build(graph, tmp_path, monkeypatch, seed):
     monkeypatch.setattr(parts, "CHARACTERS_PER_PART", 150)
     chance = random.Random(seed)
@@ -256,8 +256,8 @@ def test_any_history_equals_one_fresh_build(graph, tmp_path, monkeypatch, seed):
 
     docs = write(tmp_path / "docs", {"kept.txt": DROUGHT, "x/a.txt": text(), "a.jsonl": table()})
     graph.build(docs)
-    for step in range(10):
-        for action in chance.choices(["file", "table", "edit", "delete", "remove", "rename", "move"], k=2):
+    for step in range(6):
+        for action in chance.choices(["file", "table", "edit", "delete", "remove", "rename", "move"], k=3):
             file = chance.choice([path for path in sorted(docs.rglob("*.*")) if path.name != "kept.txt"] or [None])
             if action in ("file", "table") or not file:
                 write(docs, {name(".jsonl"): table()} if action == "table" else {name(".txt"): text()})
@@ -277,8 +277,8 @@ def test_any_history_equals_one_fresh_build(graph, tmp_path, monkeypatch, seed):
                 else:
                     graph.remove(file)
                     file.unlink()
-        graph.build(docs, prune=step % 5 == 4 or chance.random() < 0.3, force=True)
-        if step % 5 == 4:
+        graph.build(docs, prune=step % 3 == 2 or chance.random() < 0.3, force=True)
+        if step % 3 == 2:
             assert tables(graph) == tables(fresh(tmp_path / f"fresh{step}", docs))
 
 

@@ -2,7 +2,7 @@
 
 import datetime
 from dataclasses import replace
-from functools import partial
+from functools import lru_cache, partial
 from pathlib import Path
 
 from knockon.extraction.extractor import Extractor
@@ -58,11 +58,17 @@ def assemble(
     return manifest
 
 
+@lru_cache(1)
+def _extractor(model_hash: str, folder: str | None, thorough: bool, *events: str) -> Extractor:
+    """Kept for a program's next update. The hash tells when the folder's model has been trained again."""
+    return Extractor(model_folder(folder), thorough, events)
+
+
 def _complete(folder: Path, parts: list[str], extraction: Extraction, workers: int | None, progress: Progress) -> None:
     """Give each part of texts its words and its mentions."""
     unread = [part for part in parts if not mentions_path(folder, part, extraction.signature).exists()]
     if unread:
-        extractor = Extractor(model_folder(extraction.model_folder), extraction.thorough, extraction.events)
+        extractor = _extractor(extraction.model_hash, extraction.model_folder, extraction.thorough, *extraction.events)
 
         def extract(part: str) -> None:
             extract_part(texts_path(folder, part), mentions_path(folder, part, extraction.signature), extractor)

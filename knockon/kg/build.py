@@ -64,7 +64,7 @@ def build(folder: Path, paths: Sequence[str | Path], options: BuildOptions, prog
         snapshot = open_snapshot(folder) if old.version else None
         return report(intake.changes, snapshot, snapshot, kept, _extraction(old, options), dry_run=True)
 
-    _extraction(Manifest(""), options)  # a wrong --model is refused before a folder is made
+    model_folder(options.model)  # a wrong --model is refused before a folder is made
     with store.writing(folder, create=bool(paths)) as old:
         previous = open_snapshot(folder) if old.version or not paths else None
         extraction = _extraction(old, options)

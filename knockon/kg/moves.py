@@ -17,6 +17,8 @@ def moved_files(catalogue: Catalogue, content_hashes: dict[str, str]) -> dict[st
     missing = sorted(
         path for path in catalogue if path != STANDARD_INPUT and path not in content_hashes and not is_there(path)
     )
+    if not missing:
+        return {}
     moves = _by_content(catalogue, missing, {path: content_hashes[path] for path in new if content_hashes[path]})
     folders, found = _moved_folders(catalogue, moves), set(moves.values())
     for old in missing:
