@@ -12,6 +12,7 @@ from knockon.kg.store import MANIFEST
 from knockon.ontology.errors import UsageError
 
 DEFAULT_FOLDER = "knockon-graph"
+_LIKE_AN_ADDRESS = re.compile(r"://|^[\w.-]{2,}:.*@")  # the second, taken for a folder, would show a password
 
 
 def is_server(address: str) -> bool:
@@ -23,7 +24,7 @@ class Location:
 
     def __init__(self, address: str | Path | None) -> None:
         self.address = str(address or os.environ.get("KNOCKON_GRAPH") or DEFAULT_FOLDER)
-        if "://" in self.address and not is_server(self.address):
+        if _LIKE_AN_ADDRESS.search(self.address) and not is_server(self.address):
             raise UsageError("A graph is a folder, or an address that starts with bolt:// or neo4j://.")
         if is_server(self.address):
             from knockon.kg.neo4j.connection import checked_address

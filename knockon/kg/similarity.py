@@ -36,10 +36,10 @@ def _write(snapshot: Snapshot, folder: Path) -> None:
     bounds = np.searchsorted(group[order], np.arange(2 * len(snapshot.concepts) + 1))
     sizes = np.diff(bounds)
     one, other, cosines = _near_concepts(snapshot)
-    found = []
+    found: list[Pairs] = []
     for rank in range(COMMONEST_WORDINGS):
         later = np.flatnonzero(np.arange(len(order)) > bounds[group[order]] + rank)
-        found.append((order[later], order[bounds[group[order[later]]] + rank], np.ones(len(later))))
+        found.append((order[later], order[bounds[group[order[later]]] + rank], np.ones(len(later), np.float32)))
         for falling in (0, 1):
             own, near = 2 * one + falling, 2 * other + falling
             exist = (sizes[own] > rank) & (sizes[near] > 0)
@@ -47,7 +47,7 @@ def _write(snapshot: Snapshot, folder: Path) -> None:
     first, second, scores = map(np.concatenate, zip(*found, strict=True))
     start, finish = np.minimum(first, second), np.maximum(first, second)
     once = np.unique(start * len(order) + finish, return_index=True)[1]
-    links = pa.table({"start": start[once], "finish": finish[once], "score": scores[once].round(3)})
+    links = pa.table({"start": start[once], "finish": finish[once], "score": scores[once].astype(float).round(3)})
     write_arrow(folder / "links.arrow", links.schema, links.to_batches())
 
 

@@ -25,13 +25,13 @@ def check_text(query: str) -> None:
     """A plan does not show the operators of a subquery inside an expression, so the words are checked as well."""
     if _ESCAPED_ASCII.search(query):
         raise UsageError("The query writes a plain character as a \\u escape; write the character itself.")
-    tokens = [found[0].lower() for found in _TOKEN.finditer(query) if not found["comment"]]
+    tokens = [found[0].casefold() for found in _TOKEN.finditer(query) if not found["comment"]]
     check_nesting(tokens)
     if ";" in tokens[:-1]:
         raise UsageError("Run one statement at a time.")
     # Strings and quoted names become marks, and dotted names one word.
     words = " ".join({"'": "''", '"': "''", "`": "`"}.get(token[0], token) for token in tokens).replace(" . ", ".")
-    if re.search(r"\bload csv\b", words):
+    if re.search(r"load[^\w,]+csv", words):
         raise _refusal("use LOAD CSV")
     for name in re.findall(r"(?<![.$\w])call (?=([\w.`]+))", words):
         if ("." in name or "`" in name) and name not in _allowed("procedures"):

@@ -19,6 +19,11 @@ RETURN collect([c._number, c.key, c.name, c.mentions, c.embedding]) AS found
 MATCH (c:Concept) WITH c ORDER BY c.mentions DESC, c.key LIMIT $limit
 RETURN collect(c._number) AS found
 
+// [completing]
+MATCH (c:Concept) WHERE c.name CONTAINS $text AND ' ' + c.name CONTAINS ' ' + $text
+WITH c ORDER BY c.mentions DESC, c.key LIMIT $limit
+RETURN collect(c._number) AS found
+
 // [links_from]
 MATCH (m:Mention) USING INDEX SEEK m:Mention(_cause, _effect) WHERE m._cause IN $causes AND m._effect IS NOT NULL
 RETURN collect(m._link) AS found

@@ -36,7 +36,8 @@ class Neo4jSource:
         described = json.loads(state["info"])
         for name in ("first_date", "last_date"):
             described[name] = described[name] and datetime.date.fromisoformat(described[name])
-        self._info = Info(**{name: tuple(one) if isinstance(one, list) else one for name, one in described.items()})
+        described |= {name: tuple(one) for name, one in described.items() if isinstance(one, list)}
+        self._info = Info(**described)
         self._concepts, self._mentions = _Remembered(self._read_concepts), _Remembered(self._read_mentions)
         self._fitting, self._commonest = lru_cache(16)(self._read_fitting), lru_cache(4)(self._read_commonest)
 
@@ -50,13 +51,16 @@ class Neo4jSource:
         return ids[order], cosines[order].astype(np.float32)
 
     def concepts(self, ids: Ids) -> Concepts:
-        found = self._concepts.get(ids.tolist())
+        found: list[Any] = self._concepts.get(ids.tolist())
         keys, names, mentions, vectors = ([row[column] for row in found] for column in range(4))
-        vectors = np.array(vectors, np.float32).reshape(-1, DIMENSIONS)
-        return Concepts(ids, keys, names, np.array(mentions, np.int64), vectors)
+        stacked = np.array(vectors, np.float32).reshape(-1, DIMENSIONS)
+        return Concepts(ids, keys, names, np.array(mentions, np.int64), stacked)
 
     def commonest(self, limit: int) -> Ids:
         return np.array(self._commonest(limit), np.int64)
+
+    def completing(self, text: str, limit: int) -> Ids:
+        return np.array(self._read("completing", text=text, limit=limit), np.int64)
 
     def links(self, causes: Ids | None, effects: Ids | None, filters: Filters) -> Links:
         ends = {name: ids.tolist() for name, ids in (("causes", causes), ("effects", effects)) if ids is not None}
