@@ -81,13 +81,21 @@ def test_iris_outlast_an_update(tmp_path):
         ("SELECT ?x { phrase:smoking ko:causes+/ko:text ?x } ORDER BY ?x", {}, [("cancer",), ("poverty",)]),
         ("ASK { phrase:cancer ko:causes phrase:smoking }", {}, [(False,)]),
         ("SELECT ?id { ?d ko:title $title ; ko:id ?id }", {"title": ODD}, [("d0",)]),
-        ("SELECT ?day { ?d a ko:Document ; ko:date ?day FILTER (?day > $x) }", {"x": datetime.date(2024, 1, 1)}, [("2024-05-01",)]),
+        (
+            "SELECT ?day { ?d a ko:Document ; ko:date ?day FILTER (?day > $x) }",
+            {"x": datetime.date(2024, 1, 1)},
+            [("2024-05-01",)],
+        ),
         ("SELECT $n { VALUES $n { $x } FILTER ($n IN ($y)) }", {"x": [1, 2, 3], "y": [2, 5]}, [(2,)]),
-        ("SELECT ('$x' AS ?a) ($x AS ?b) ?c {} # SERVICE", {"x": '" } SERVICE <a:b> { #'}, [("$x", '" } SERVICE <a:b> { #', None)]),
+        (
+            "SELECT ('$x' AS ?a) ($x AS ?b) ?c {} # SERVICE",
+            {"x": '" } SERVICE <a:b> { #'},
+            [("$x", '" } SERVICE <a:b> { #', None)],
+        ),
         ("PREFIX service: <a:from> SELECT (service:x AS ?from) {}", {}, [("a:fromx",)]),
         ("CONSTRUCT { ?a ko:x 1.5 } { ?a ko:text 'cancer' }", {}, [("urn:knockon:phrase:cancer", str(KO.x), 1.5)]),
     ],
-)  # fmt: skip
+)
 def test_sparql(small, query, parameters, rows):
     assert list(small.sparql(query, parameters).rows) == rows
 

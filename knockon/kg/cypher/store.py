@@ -52,7 +52,7 @@ def _load(snapshot: Snapshot, folder: Path, progress: Progress) -> None:
 
 
 def _fields(snapshot: Snapshot) -> dict[str, str]:
-    """The column for each field of the documents' meta. Ladybug ignores case, and keeps some names with _ for itself."""
+    """A column for each field of the documents' meta. Ladybug ignores case, and reserves names such as `_id`."""
     uses = Counter(field for chunk in snapshot.documents["meta"].chunks for field in chunk.keys.to_pylist())
     taken, columns = {one.name for one in DOCUMENT.properties}, {}
     for field in sorted(uses, key=lambda field: (-uses[field], field))[:MOST_FIELDS]:
