@@ -11,6 +11,7 @@ HEIGHT = 16
 _T = np.linspace(0, 1, 25)[:, None]
 _BLEND = np.hstack([(1 - _T) ** 3, 3 * _T * (1 - _T) ** 2, 3 * _T**2 * (1 - _T), _T**3])
 ON_BOX, ON_BADGE, ON_LINE = 1000, 300, 12  # what it costs to cover each
+CROWDED = 150  # arrows; past this a badge lies on some line wherever it goes
 
 
 def badge_boxes(plan: Layout, widths: Mapping[Ends, float]) -> dict[Ends, Box]:
@@ -25,7 +26,7 @@ def badge_boxes(plan: Layout, widths: Mapping[Ends, float]) -> dict[Ends, Box]:
     for at, (pair, own) in sorted(enumerate(points.items()), key=lambda item: -widths[item[1][0]]):
         size = np.array([widths[pair], HEIGHT]) + 3
         is_near = (owners != at) & ((lines > own.min(0) - size) & (lines < own.max(0) + size)).all(1)
-        crossed = _overlaps(own, size, lines[is_near], np.array([4, 4]))
+        crossed = _overlaps(own, size, lines[is_near & (len(points) <= CROWDED)], np.array([4, 4]))
         cost = (
             ON_BOX * _overlaps(own, size, boxes[:, :2], boxes[:, 2:])
             + ON_BADGE * _overlaps(own, size, placed[:, :2], placed[:, 2:])

@@ -1,7 +1,7 @@
 """Which column each node stands in, and in what order."""
 
-import itertools
 import random
+from bisect import bisect, insort
 from collections import defaultdict
 from collections.abc import Hashable, Sequence
 from statistics import fmean
@@ -98,7 +98,9 @@ def _rows(columns: Columns) -> dict[Hashable, float]:
 def _crossings(columns: Columns, sides: dict[tuple[Hashable, int], list[Hashable]]) -> int:
     rows, count = {item: row for column in columns for row, item in enumerate(column)}, 0
     for column in columns:
-        arrivals = [row for item in column for row in sorted(rows[other] for other in sides[item, 1])]
-        count += sum(upper > lower for upper, lower in itertools.combinations(arrivals, 2))
+        arrivals: list[int] = []
+        for row in (row for item in column for row in sorted(rows[other] for other in sides[item, 1])):
+            count += len(arrivals) - bisect(arrivals, row)
+            insort(arrivals, row)
         count += sum(abs(rows[item] - rows[other]) - 1 for item in column for other in sides[item, 0]) // 2
     return count

@@ -89,8 +89,8 @@ def _laid_out(names: list[str], ends: list[Ends], focus: list[str], gap: float) 
         width = max(boxes[item].width for item in column)
         boxes |= {item: replace(boxes[item], x=x + width / 2, y=ys[item], width=width) for item in column}
         climbs = [abs(ys[one] - ys[other]) for one, other in strands if min(number[one], number[other]) == at]
-        room = gap + min(0.2 * max(climbs, default=0), 70)
-        right, x = x + width + 0.8 * room * bool(climbs), x + width + room
+        room = gap + min(0.4 * max(climbs, default=0), 130)
+        right, x = x + width + min(room, 75) * bool(climbs), x + width + room
     height = max(box.y + box.height / 2 for box in boxes.values())
     return Layout(right, height, {name: boxes[name] for name in names}, _routes(stops, boxes))
 
@@ -160,7 +160,7 @@ def _curves(pair: Ends, items: list[Hashable], ports: dict) -> Iterator[Curve]:
         end_x += end_side * HEAD * (other == items[-1])
         if reached:
             yield reached, reached, (x, y), (x, y)
-        reach = 0.55 * abs(end_x - x) if side != end_side else min(45 + 0.15 * abs(end_y - y), 75)
+        reach = 0.45 * abs(end_x - x) if side != end_side else min(45 + 0.15 * abs(end_y - y), 75)
         reached = end_x, end_y
         yield (x, y), (x + side * reach, y), (end_x + end_side * reach, end_y), reached
 

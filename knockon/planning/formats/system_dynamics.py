@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from knockon.planning.causal_map import Arrow, CausalMap, listing
 from knockon.planning.drawing.layout import Box, layout
 from knockon.planning.feedback import without_cycles
-from knockon.planning.formats.format import described, one_line
+from knockon.planning.formats.format import described, one_line, unquoted
 
 RESERVED = (
     "time",
@@ -46,6 +46,11 @@ def variables(chart: CausalMap) -> Iterator[Variable]:
 
 def _term(arrow: Arrow) -> str:
     return f'{"-" if arrow.sign < 0 else "+"} {abs(arrow.sign) * max(arrow.weight, 0.0001):g} * "{arrow.cause}"'
+
+
+def spelling(name: str) -> str:
+    """A full stop would part a module's name from a variable's."""
+    return unquoted(name).replace(".", "\u2024")
 
 
 def identity(name: str) -> str:

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from knockon.planning.causal_map import CausalMap
-from knockon.planning.formats.format import Format, unquoted
-from knockon.planning.formats.system_dynamics import RESERVED, caveats, identity, variables
+from knockon.planning.formats.format import Format
+from knockon.planning.formats.system_dynamics import RESERVED, caveats, identity, spelling, variables
 
 POLARITIES = {1: ord("+"), -1: ord("-"), 0: 0}
 CONTROLS = {"INITIAL TIME": "0", "FINAL TIME": "10", "TIME STEP": "1", "SAVEPER": "TIME STEP"}
@@ -20,7 +20,7 @@ def write(chart: CausalMap) -> Iterator[str]:
     listed = {variable.name: variable for variable in variables(chart)}
     yield "{UTF-8}\n"
     for variable in listed.values():
-        yield _entry(f'"{variable.name}"', variable.equation, _spelling(variable.comment))
+        yield _entry(f'"{variable.name}"', variable.equation, _without_syntax(variable.comment.replace("\\", "⧵")))
     yield from (_entry(name, value, "") for name, value in CONTROLS.items())
     yield _SKETCH
     ids = {name: at for at, name in enumerate(listed, 1)}
@@ -41,10 +41,17 @@ def _entry(name: str, equation: str, comment: str) -> str:
     return f"{name} =\n\t{equation}\n\t~\t\n\t~\t{comment}\n\t|\n\n"
 
 
-def _spelling(text: str) -> str:
-    return unquoted(text).translate(_SEPARATORS).replace(":MACRO:", ":MACRO ")
+def _without_syntax(text: str) -> str:
+    return text.translate(_SEPARATORS).replace(":MACRO:", ":MACRO ")
 
 
 FORMAT = Format(
-    "vensim", (".mdl",), "text/plain", write, spelling=_spelling, identity=identity, reserved=RESERVED, caveats=caveats
+    "vensim",
+    (".mdl",),
+    "text/plain",
+    write,
+    spelling=lambda name: _without_syntax(spelling(name)),
+    identity=identity,
+    reserved=RESERVED,
+    caveats=caveats,
 )

@@ -3,8 +3,8 @@
 import math
 
 from knockon.planning.causal_map import Arrow, CausalMap
-from knockon.planning.formats.format import Format, unquoted
-from knockon.planning.formats.system_dynamics import RESERVED, Variable, caveats, identity, variables
+from knockon.planning.formats.format import Format
+from knockon.planning.formats.system_dynamics import RESERVED, Variable, caveats, identity, spelling, variables
 from knockon.planning.markup import Markup, block, tag
 
 
@@ -41,7 +41,7 @@ FORMAT = Format(
     (".xmile", ".stmx"),
     "application/xml",
     write,
-    spelling=unquoted,
+    spelling=spelling,
     identity=identity,
     reserved=RESERVED,
     caveats=caveats,
