@@ -80,6 +80,27 @@ def cli():
     return run
 
 
+@pytest.fixture(scope="session")
+def serve():
+    """Serve a graph on a free loopback port until the tests end. Gives its address, with a slash at the end."""
+    import threading
+
+    from knockon.api.http import server
+
+    running = []
+
+    def start(graph, token=None):
+        listener, service = server.listen("127.0.0.1", 0), server.service(graph, token)
+        running.append((service, threading.Thread(target=service.run, args=([listener],))))
+        running[-1][1].start()
+        return server.url_of(listener)
+
+    yield start
+    for service, thread in running:
+        service.should_exit = True
+        thread.join()
+
+
 def pytest_sessionfinish(session):
     skipped = session.config.pluginmanager.get_plugin("terminalreporter").stats.get("skipped")
     if skipped and os.environ.get("KNOCKON_NO_SKIPS"):

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from knockon.kg.index import VectorIndex
@@ -51,6 +52,11 @@ class FolderSource:
 
     def commonest(self, limit: int) -> Ids:
         return np.argsort(-self._uses, kind="stable")[:limit]
+
+    def completing(self, text: str, limit: int) -> Ids:
+        fits = pc.or_(pc.starts_with(self._names, text), pc.match_substring(self._names, f" {text}"))
+        ids = np.flatnonzero(fits.to_numpy(zero_copy_only=False))
+        return ids[np.argsort(-self._uses[ids], kind="stable")[:limit]]
 
     def links(self, causes: Ids | None, effects: Ids | None, filters: Filters) -> Links:
         if causes is None:

@@ -1,7 +1,7 @@
 """All that the scorer asks of a graph, wherever it is kept."""
 
 import datetime
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -56,7 +56,7 @@ class Info:
     format: int
 
 
-class Source(Protocol):
+class Source(Hashable, Protocol):
     def near(self, vector: NDArray[np.float32], key: str, limit: int) -> tuple[Ids, NDArray[np.float32]]:
         """The nearest concepts and their cosines, nearest first. The one with this `key`, if any, is at 1."""
 
@@ -64,6 +64,9 @@ class Source(Protocol):
 
     def commonest(self, limit: int) -> Ids:
         """The most mentioned concepts, the most first."""
+
+    def completing(self, text: str, limit: int) -> Ids:
+        """The concepts whose names have this text at the start of a word, the most mentioned first."""
 
     def links(self, causes: Ids | None, effects: Ids | None, filters: Filters) -> Links:
         """The mentions from any of `causes` to any of `effects`. None, on one side only, is any concept."""

@@ -1,0 +1,89 @@
+// An answer: the verdict, its quotes and chains, and the figures behind it.
+
+import { changed, here, link } from "../address.js";
+import { h, section } from "../dom.js";
+import { route } from "../parts/chain.js";
+import { matched, undatedNote } from "../parts/matched.js";
+import { legend, passage, quotes } from "../parts/quotes.js";
+import { timeline } from "../parts/timeline.js";
+import { capitalised, counted } from "../words.js";
+
+const MARKS = { yes: "✓", no: "✕", unknown: "?" };
+const LONGEST_CHAIN = "4";
+
+export function answer(found, info) {
+  const [headline, sentence] = found.summary.split(/: (.*)/s);
+  const cited = evidence(found).filter(Boolean);
+  return h(
+    "div.columns",
+    h(
+      "article",
+      h(
+        `div.verdict.${found.verdict}`,
+        { role: "status" },
+        h("span.badge", { "aria-hidden": "true" }, MARKS[found.verdict]),
+        h("div", h("h2", headline), h("p", capitalised(sentence ?? ""))),
+      ),
+      undatedNote(found.undated),
+      found.verdict === "unknown" && longerChains(),
+      cited,
+      cited.length > 0 && legend(),
+    ),
+    h("aside", figures(found), overTime(found, info), section("Read as", found.matched.map(matched)), onward(found)),
+  );
+}
+
+function evidence(found) {
+  const sides = [section("For", quotes(found.evidence, 4)), section("Against", quotes(found.against, 4))];
+  const chains = found.paths.map((path, at) => route(path, found.indirect && at === 0));
+  const title = found.indirect ? "Chains" : found.evidence.length ? "Also through" : "Chains too weak to go by";
+  if (found.indirect) return [section(title, chains), ...sides];
+  if (found.verdict === "no") return [...sides.reverse(), section(title, chains)];
+  if (found.verdict === "yes")
+    return [...sides, section(title, chains), section("The reverse is also stated", quotes(found.reverse, 1))];
+  return [
+    ...sides,
+    section("The reverse", quotes(found.reverse)),
+    section("An effect with no direction given", quotes(found.undirected)),
+    section(title, chains),
+    section("Nearest claims", quotes(found.nearest), "They do not answer the question."),
+    section("Both phrases occur here", found.passages.map(passage), "No such link was extracted; judge for yourself."),
+  ];
+}
+
+function longerChains() {
+  const further = h("a", { href: changed({ hops: LONGEST_CHAIN }) }, `Look for chains of up to ${LONGEST_CHAIN} steps`);
+  return here().params.get("hops") !== LONGEST_CHAIN && h("p", further);
+}
+
+function figures(found) {
+  const figure = (value, name, title) => h("div", { title }, h("dt.faint", name), h("dd", value));
+  return h(
+    "dl.figures",
+    figure(...counted(found.count, "mention").split(" "), "Statements that support it directly"),
+    figure(...counted(found.sources, "source").split(" "), "Independent documents among them"),
+    figure(...counted(found.path_count, "chain").split(" "), "Indirect routes that agree"),
+    figure(found.score.toFixed(2), "score", "From 0 to 1; ranks all questions"),
+  );
+}
+
+function overTime(found, info) {
+  const chart = timeline(found.evidence, found.against, info);
+  const notes = [
+    found.against.length > 0 && "Quotes against hang below the line.",
+    found.evidence.length < found.count && `Shows ${found.evidence.length.toLocaleString("en")} distinct sentences.`,
+  ].filter(Boolean);
+  return chart && section("Mentions over time", [chart, notes.length > 0 && h("p.faint", notes.join(" "))]);
+}
+
+function onward({ cause, effect }) {
+  const item = (href, label) => h("li", h("a", { href }, label));
+  return section("Go on", [
+    h(
+      "ul.onward",
+      item(link("ask", { cause }), `Effects of ${cause}`),
+      item(link("ask", { effect }), `Causes of ${effect}`),
+      item(link("explore", { phrase: [cause, effect] }), "Map them both"),
+    ),
+  ]);
+}

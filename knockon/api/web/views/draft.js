@@ -1,0 +1,31 @@
+// A map drafted from an analyst's factors.
+
+import { h, section } from "../dom.js";
+import { arrowDetails, arrowRow } from "../parts/arrows.js";
+import { download } from "../parts/download.js";
+import { readings, undatedNote } from "../parts/matched.js";
+import { stage } from "../parts/picture.js";
+import { counted } from "../words.js";
+
+export function draft(chart, fetchAs, formats) {
+  const overview = () => [
+    h("h3", `${counted(chart.arrows.length, "arrow")} among ${counted(chart.nodes.length, "factor")}`),
+    h(
+      "p.faint",
+      chart.arrows.length
+        ? "Choose an arrow for its quotes."
+        : "The documents link none of these; see how they were read.",
+    ),
+    section(
+      "Notes",
+      chart.notes.map((note) => h("p.faint", note)),
+    ),
+    section("Take it with you", [download(formats, fetchAs)]),
+  ];
+  return [
+    undatedNote(chart.undated),
+    stage(chart.svg, { nothing: overview, arrow: (number) => arrowDetails(chart.arrows[number]) }),
+    readings(chart.matched),
+    section("Arrows", chart.arrows.map(arrowRow)),
+  ];
+}
