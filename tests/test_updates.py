@@ -282,7 +282,7 @@ def test_any_history_equals_one_fresh_build(graph, tmp_path, monkeypatch, seed):
             assert tables(graph) == tables(fresh(tmp_path / f"fresh{step}", docs))
 
 
-@pytest.mark.parametrize("occupant", ["notes.txt", "parts/x.texts.parquet", "knockon.json", ".git/HEAD", ""])
+@pytest.mark.parametrize("occupant", ["notes.txt", "parts/x.texts.parquet", "knockon.json", ".hidden/notes", ""])
 def test_a_folder_that_is_no_graph_is_never_written_into(docs, tmp_path, occupant):
     write(docs, THREE)
     write(tmp_path, {f"place/mine/{occupant}".rstrip("/"): "{}"})

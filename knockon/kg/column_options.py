@@ -20,7 +20,8 @@ Options = dict[str, str | bool | None]
 def options_by_file(catalogue: Catalogue, content_hashes: dict[str, str], columns: Columns) -> dict[str, Options]:
     """Refuses a column that none of the tables has, which is likely misspelt."""
     given = {role: value for role, value in asdict(columns).items() if value not in (None, "")}
-    chosen, lacking = {}, {}
+    chosen: dict[str, Options] = {}
+    lacking: dict[tuple[str, object], str] = {}
     for path, content_hash in content_hashes.items():
         old = catalogue.get(path, File())
         chosen[path] = dict(given) if path == STANDARD_INPUT else {}

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
+from typing import Any
 
 from knockon.extraction.readers import Columns, FileMeta, MetaTable, meta_for, read_documents, with_meta
 from knockon.kg.catalogue import STANDARD_INPUT, Catalogue, Entry, File
@@ -85,7 +86,7 @@ class Intake:
     def _read_again(self, path: Path, old: File, new: File) -> None:
         read: dict[Entry, None] = {}
         described = _from_stored(new.described)
-        for item in read_documents(path, Columns(**new.columns)):
+        for item in read_documents(path, Columns(**new.columns)):  # type: ignore[arg-type]
             if isinstance(item, Skipped):
                 new.skipped.append(item)
             else:
@@ -148,9 +149,7 @@ def _as_stored(described: FileMeta | None) -> dict[str, object]:
     return asdict(described) | {"date": described.date and described.date.isoformat()} if described else {}
 
 
-def _from_stored(stored: dict) -> FileMeta | None:
-    return (
-        FileMeta(**stored | {"date": stored["date"] and datetime.date.fromisoformat(stored["date"])})
-        if stored
-        else None
-    )
+def _from_stored(stored: dict[str, Any]) -> FileMeta | None:
+    if not stored:
+        return None
+    return replace(FileMeta(**stored), date=datetime.date.fromisoformat(stored["date"]) if stored["date"] else None)

@@ -12,9 +12,11 @@ def predecessors(old: list[Entry], read: list[Entry], is_whole: bool, is_same_co
     likenesses: list[Callable[[Entry], Hashable]] = [lambda entry: entry, attrgetter("id", "text_hash")]
     if is_whole:  # the same words under another date are another report, unless the file is only read in a new way
         likenesses.append(attrgetter("text_hash") if is_same_content else attrgetter("text_hash", "date"))
+    likenesses.append(attrgetter("id"))
     paired: dict[Entry, Entry] = {}
-    for likeness in [*likenesses, attrgetter("id")]:
-        waiting, taken = defaultdict(deque), set(paired.values())  # type: ignore[var-annotated]
+    for likeness in likenesses:
+        waiting: dict[Hashable, deque[Entry]] = defaultdict(deque)
+        taken = set(paired.values())
         for entry in old:
             if entry not in taken:
                 waiting[likeness(entry)].append(entry)
