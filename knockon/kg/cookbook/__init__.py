@@ -36,5 +36,6 @@ def recipes() -> Mapping[str, Recipe]:
         if file.name.endswith(".toml"):
             name, fields = file.name.removesuffix(".toml").partition("-")[2], tomllib.loads(file.read_text("utf-8"))
             dialects = dict.fromkeys(("neo4j", "ladybug"), fields.pop("cypher", None))
-            found[name] = Recipe(name, **{"near": {}, "parameters": {}} | dialects | fields)
+            examples = {kind: fields.pop(kind, {}) for kind in ("near", "parameters")}
+            found[name] = Recipe(name, **examples, **dialects | fields)
     return found

@@ -39,10 +39,11 @@ def cypher_store(snapshot: Snapshot, progress: Progress = silent) -> Path:
 def _load(snapshot: Snapshot, folder: Path, progress: Progress) -> None:
     from ladybug import Connection, Database
 
+    elements: list[Node | Edge] = [*NODES, *EDGES]
     try:
         with Database(folder / FILE, max_db_size=LARGEST_DATABASE) as database, Connection(database) as connection:
-            for done, element in enumerate((*NODES, *EDGES)):
-                progress("Preparing for Cypher", done, len(NODES) + len(EDGES))
+            for done, element in enumerate(elements):
+                progress("Preparing for Cypher", done, len(elements))
                 fields = _fields(snapshot) if element is DOCUMENT else {}
                 connection.execute(_definition(element, fields))
                 for table in _tables(snapshot, element, fields):

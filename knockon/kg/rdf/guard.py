@@ -51,7 +51,8 @@ def check_by_engine(query: str) -> None:
 
 def _filled(tokens: list[str], parameters: Mapping[str, Any]) -> str:
     """`$name` becomes its value. A list's items are set apart as `VALUES ?x { $name }` or `IN ($name)` needs."""
-    written, brackets = [], [""]
+    written: list[str] = []
+    brackets = [""]
     for token in tokens:
         if token in ("(", "{"):
             brackets.append(token)

@@ -13,6 +13,7 @@ from knockon.ontology.progress import Progress, silent
 from knockon.ontology.schema import EDGES, NODES, Edge, Node
 
 Row = dict[str, Any]
+_ELEMENTS: tuple[Node | Edge, ...] = (*NODES, *EDGES)
 _EDGE_OF = {"promotes": schema.CAUSES, "inhibits": schema.INHIBITS, "affects": schema.AFFECTS}
 
 
@@ -23,8 +24,8 @@ def triples(snapshot: Snapshot, progress: Progress = silent) -> Iterator[Quad]:
     agent = NamedNode(f"urn:knockon:extractor:{snapshot.manifest.extraction.model_hash}")
     yield from _about(extraction, ("rdf:type", _term("prov:Activity")), ("prov:wasAssociatedWith", agent))
     yield from _about(agent, ("rdf:type", _term("prov:SoftwareAgent")), ("rdfs:label", Literal("knockon")))
-    for done, element in enumerate((*NODES, *EDGES)):
-        progress("Writing RDF", done, len(NODES) + len(EDGES))
+    for done, element in enumerate(_ELEMENTS):
+        progress("Writing RDF", done, len(_ELEMENTS))
         for row in _rows(snapshot, element):
             yield from _node(element, row) if isinstance(element, Node) else _edge(element, row)
             if element is schema.MENTION:
@@ -130,8 +131,8 @@ def _predicate(name: str) -> NamedNode:
 
 # By name, since hashing a whole element for every row would be slow.
 _STANDARD = {node.label: name for node, name in rdf.STANDARD_CLASSES.items()}
-_CLASSES = {rdf.name_of(element): _term(rdf.class_of(element)) for element in (*NODES, *EDGES)}
+_CLASSES = {rdf.name_of(element): _term(rdf.class_of(element)) for element in _ELEMENTS}
 _LITERALS = {
     rdf.name_of(element): [(one.name, _predicate(one.name), one.kind) for one in rdf.literals(element)]
-    for element in (*NODES, *EDGES)
+    for element in _ELEMENTS
 }
