@@ -8,10 +8,13 @@ from pathlib import Path
 from knockon.extraction.extractor import Extractor
 from knockon.extraction.runtime import model_folder
 from knockon.kg import store
-from knockon.kg.catalogue import Catalogue, write_catalogue
+from knockon.kg.catalogue import Catalogue, read_catalogue, write_catalogue
+from knockon.kg.corrections import corrected_table, write_corrections
 from knockon.kg.derive import concept_rules, derive_tables
 from knockon.kg.index import write_index
+from knockon.kg.lessons import corrections_in, placed, read_lessons
 from knockon.kg.parts import TextParts, extract_part, mentions_path, texts_path
+from knockon.kg.places import write_places
 from knockon.kg.store import Extraction, Manifest
 from knockon.kg.vectors import embedder_hash, read_vectors, write_vectors
 from knockon.kg.word_index import index_part, words_path, write_word_index
@@ -39,7 +42,11 @@ def assemble(
     progress("Linking", 0, 1)
     write_catalogue(catalogue, texts.part_of, version)
     known_phrases = previous / "phrases.arrow" if previous and old.concept_rules == concept_rules() else None
-    derive_tables(version, [mentions_path(folder, part, extraction.signature) for part in parts], known_phrases)
+    on_file = read_lessons(folder)
+    lessons, places = placed(on_file, folder, old, parts, wanted)
+    write_places(places, version)
+    mentions = [mentions_path(folder, part, extraction.signature) for part in parts]
+    derive_tables(version, mentions, known_phrases, lessons.vocabulary, corrected_table(lessons.corrections, places))
     write_word_index(version, parts)
     progress("Linking", 1, 1)
     write_vectors(version, previous if old.embedder_hash == embedder else None, workers, progress)
@@ -52,10 +59,24 @@ def assemble(
         extraction=extraction,
         embedder_hash=embedder,
         concept_rules=concept_rules(),
+        lessons=lessons.hash,
         written=datetime.datetime.now(datetime.UTC).isoformat(timespec="seconds"),
     )
+    if gone := {one.sentence for one in on_file.corrections} - {one.sentence for one in lessons.corrections}:
+        # Before the switch, after which nothing would tell that these sentences were a removed document's.
+        write_corrections(
+            [one for one in corrections_in(folder) if one.sentence not in gone], folder / store.CORRECTIONS
+        )
     store.commit(folder, manifest)
     return manifest
+
+
+def take_in_lessons(folder: Path, old: Manifest, progress: Progress) -> Manifest:
+    """Apply the terms and corrections as their files now stand. The caller holds the folder for writing."""
+    if read_lessons(folder).hash == old.lessons:
+        return old
+    catalogue = read_catalogue(folder / str(old.version))
+    return assemble(folder, old, catalogue, TextParts(folder, old), old.extraction, None, progress)
 
 
 @lru_cache(1)

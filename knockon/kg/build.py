@@ -12,6 +12,7 @@ from knockon.kg.assembly import assemble
 from knockon.kg.catalogue import STANDARD_INPUT, Catalogue, Entry, read_catalogue
 from knockon.kg.derive import concept_rules
 from knockon.kg.intake import Changes, Intake
+from knockon.kg.lessons import read_lessons
 from knockon.kg.parts import TextParts, read_table
 from knockon.kg.report import Report, report
 from knockon.kg.snapshot import open_snapshot
@@ -38,6 +39,9 @@ class BuildOptions:
 
 def build(folder: Path, paths: Sequence[str | Path], options: BuildOptions, progress: Progress = silent) -> Report:
     files, unusable = find_files(paths, options.exclude)
+    files = [
+        file for file in files if file.parent != folder.resolve() or file.name not in (store.TERMS, store.CORRECTIONS)
+    ]
     roots = [Path(path) if str(path) == STANDARD_INPUT else removal.resolved(path) for path in paths]
     meta_file = removal.resolved(options.meta) if options.meta else None
     meta = read_meta(meta_file, options.columns.day_first) if meta_file else {}
@@ -67,7 +71,7 @@ def build(folder: Path, paths: Sequence[str | Path], options: BuildOptions, prog
     model_folder(options.model)  # a wrong --model is refused before a folder is made
     with store.writing(folder, create=bool(paths)) as old:
         previous = open_snapshot(folder) if old.version or not paths else None
-        extraction = _extraction(old, options)
+        extraction, lessons = _extraction(old, options), read_lessons(folder).hash
         unfinished.begin(folder, old, roots)
         texts = TextParts(folder, old)
         intake = Intake(_catalogue(folder, old), texts.add)
@@ -78,7 +82,8 @@ def build(folder: Path, paths: Sequence[str | Path], options: BuildOptions, prog
         if intake.changes.removed:
             unfinished.abandon(folder, but=roots)
         new = old
-        if intake.catalogue != before or (extraction, concept_rules()) != (old.extraction, old.concept_rules):
+        is_current = (extraction, concept_rules(), lessons) == (old.extraction, old.concept_rules, old.lessons)
+        if intake.catalogue != before or not is_current:
             new = assemble(folder, old, intake.catalogue, texts, extraction, options.workers, progress)
         unfinished.finish(folder, new, roots)
         return report(intake.changes, previous, open_snapshot(folder), kept, extraction)

@@ -1,6 +1,7 @@
 """Which documents a graph holds and which files they came from. The only place with absolute paths."""
 
 import datetime
+import hashlib
 import json
 import os
 from collections import Counter
@@ -13,7 +14,7 @@ import pyarrow as pa
 from knockon.extraction.readers.screening import storable
 from knockon.kg.parts import read_table, write_table
 from knockon.ontology.hashing import short_hash
-from knockon.ontology.records import Document, Skipped
+from knockon.ontology.records import Document, Skipped, Span
 
 STANDARD_INPUT = "-"
 ENTRIES = pa.schema(
@@ -74,6 +75,11 @@ def is_there(path: str | Path) -> bool:
 def document_key(file_name: str, document_id: str, text_hash: str, earlier: int = 0) -> str:
     """The same wherever the file lies. `earlier` counts the documents before it that are alike in all three."""
     return short_hash(file_name, document_id, text_hash, earlier)
+
+
+def mention_id(key: str, cause: Span, effect: Span) -> str:
+    """The one that sql/mentions.sql gives it in the document with this key."""
+    return hashlib.sha256(f"{key}:{cause.start}:{cause.end}:{effect.start}:{effect.end}".encode()).hexdigest()[:16]
 
 
 def read_catalogue(version: Path) -> Catalogue:

@@ -6,11 +6,14 @@ from pathlib import Path
 
 import duckdb
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from knockon.kg.arrow_files import read_arrow, write_arrow
 from knockon.kg.parts import STATEMENTS, read_table
+from knockon.kg.terms import covered_table, term_table
 from knockon.ontology.concepts import meaning
 from knockon.ontology.hashing import short_hash
+from knockon.ontology.vocabulary import Vocabulary
 from knockon.ontology.weights import HEDGE_DISCOUNT, c_score, weight
 
 ROWS_PER_BATCH = 1_000_000
@@ -32,7 +35,9 @@ def concept_rules() -> str:
     )
 
 
-def derive_tables(version: Path, mention_parts: list[Path], known_phrases: Path | None) -> None:
+def derive_tables(
+    version: Path, mention_parts: list[Path], known_phrases: Path | None, vocabulary: Vocabulary, corrected: pa.Table
+) -> None:
     """Write the tables beside the catalogue in `version`. `known_phrases` spares working out meanings again."""
     settings = {"memory_limit": MEMORY_LIMIT, "temp_directory": str(version / "spill"), "enable_progress_bar": False}
     try:
@@ -40,7 +45,8 @@ def derive_tables(version: Path, mention_parts: list[Path], known_phrases: Path 
             for name, value in settings.items():
                 database.execute(f"SET {name} = ?", [value])
             database.execute("SET VARIABLE hedge_discount = ?", [HEDGE_DISCOUNT])
-            _load(database, version, mention_parts, known_phrases)
+            _load(database, version, mention_parts, known_phrases, corrected)
+            _apply_terms(database, version, vocabulary)
             database.execute(sql("phrases"))
             database.execute(sql("mentions"))
             for table in ("documents", "concepts", "phrases", "mentions"):
@@ -58,14 +64,22 @@ def derive_tables(version: Path, mention_parts: list[Path], known_phrases: Path 
         raise OSError(str(error)) from error
 
 
-def _load(database: duckdb.DuckDBPyConnection, version: Path, parts: list[Path], known_phrases: Path | None) -> None:
+def _load(
+    database: duckdb.DuckDBPyConnection,
+    version: Path,
+    parts: list[Path],
+    known_phrases: Path | None,
+    corrected: pa.Table,
+) -> None:
     # Read through Arrow, since DuckDB would take brackets and stars in a folder's name for a pattern.
     database.register("catalogue", read_table(version / "documents.parquet"))
     database.from_arrow(STATEMENTS.empty_table()).create("statements")
     for first in range(0, len(parts), PARTS_AT_ONCE):
         statements = pa.concat_tables(map(read_table, parts[first : first + PARTS_AT_ONCE]))
         database.from_arrow(statements).insert_into("statements")
-    database.register("known", read_arrow(known_phrases) if known_phrases else MEANINGS.empty_table())
+    database.register("corrected", corrected)
+    database.execute(sql("corrections"))
+    database.register("known", _untaught(known_phrases) if known_phrases else MEANINGS.empty_table())
     database.execute(
         """CREATE TABLE phrase_uses AS SELECT text, count(*) AS uses
         FROM (SELECT unnest([cause, effect]) AS text FROM statements JOIN catalogue USING (text_hash)) GROUP BY text;
@@ -75,6 +89,21 @@ def _load(database: duckdb.DuckDBPyConnection, version: Path, parts: list[Path],
     for batch in unknown.to_batches(100_000):
         rows = [{"text": text, **vars(meaning(text))} for text in batch["text"].to_pylist()]
         database.from_arrow(pa.Table.from_pylist(rows, MEANINGS)).insert_into("meanings")
+
+
+def _untaught(phrases: Path) -> pa.Table:
+    """The phrases of an earlier version whose meanings owe nothing to its terms."""
+    known, covered = read_arrow(phrases), phrases.with_name("covered.arrow")
+    taught = read_arrow(covered)["text"].combine_chunks() if covered.exists() else []
+    return known.filter(~pc.field("text").isin(taught)) if len(taught) else known
+
+
+def _apply_terms(database: duckdb.DuckDBPyConnection, version: Path, vocabulary: Vocabulary) -> None:
+    texts = database.sql("SELECT text FROM phrase_uses ORDER BY text").fetchnumpy()["text"] if vocabulary else ()
+    for name, table in (("terms", term_table(vocabulary)), ("covered", covered_table(vocabulary, texts))):
+        write_arrow(version / f"{name}.arrow", table.schema, table.to_batches())
+        database.register(name, table)
+    database.execute(sql("terms"))
 
 
 def _weighed(edges: pa.RecordBatch) -> pa.RecordBatch:

@@ -34,7 +34,7 @@ def columns(element: Node | Edge) -> pa.Schema:
 def rows(snapshot: Snapshot, element: Node | Edge) -> Iterator[pa.RecordBatch]:
     """In no fixed order."""
     schema = columns(element)
-    read = {DOCUMENT: _documents, CONCEPT: _concepts, SIMILAR_TO: _similar}.get(element)  # type: ignore[arg-type]
+    read = {DOCUMENT: _documents, CONCEPT: _concepts, SIMILAR_TO: _similar}.get(element)
     for batch in read(snapshot) if read else _selected(snapshot, element):
         yield batch.select(schema.names).cast(schema)
 
@@ -66,6 +66,8 @@ def _selected(snapshot: Snapshot, element: Node | Edge) -> Iterator[pa.RecordBat
         for name in ("documents", "mentions", "phrases", "concepts", "phrase_edges", "concept_edges"):
             table = getattr(snapshot, name)
             database.register(name, table.append_column("number", pa.array(np.arange(len(table), dtype=np.int32))))
+        database.register("terms", snapshot.terms)
+        database.register("covered", snapshot.covered)
         database.execute(sql("elements"))
         view = element.label if isinstance(element, Node) else element.type
         yield from database.sql(f"FROM {view}").to_arrow_reader(ROWS_PER_BATCH)

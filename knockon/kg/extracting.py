@@ -1,6 +1,5 @@
 """`extract`: mentions as a build would find them, with no graph."""
 
-import hashlib
 from bisect import bisect_right
 from collections import deque
 from collections.abc import Iterator, Sequence
@@ -9,7 +8,7 @@ from pathlib import Path
 
 from knockon.extraction.extractor import Extractor
 from knockon.extraction.readers import Columns, find_files, read_documents
-from knockon.kg.catalogue import document_key
+from knockon.kg.catalogue import document_key, mention_id
 from knockon.kg.parts import CHARACTERS_PER_PART
 from knockon.kg.workers import cores
 from knockon.ontology.errors import KnockonError
@@ -69,11 +68,10 @@ def mentions_in(batch: Batch, extractor: Extractor) -> list[Mention]:
 
 
 def _mention(found: Statement, document: Document, key: str) -> Mention:
-    """Its id and page are the ones that sql/mentions.sql gives it in a graph."""
-    place = ":".join(map(str, (key, found.cause.start, found.cause.end, found.effect.start, found.effect.end)))
+    """Its page is the one that sql/mentions.sql gives it in a graph."""
     return Mention(
         **vars(found),
-        id=hashlib.sha256(place.encode()).hexdigest()[:16],
+        id=mention_id(key, found.cause, found.effect),
         document=document.id,
         document_key=key,
         page=bisect_right(document.pages, min(found.cause.start, found.effect.start)) or None,

@@ -16,6 +16,7 @@ from knockon.kg.snapshot import Snapshot
 from knockon.kg.source import LINK, Concepts, Ids, Info, Links
 from knockon.ontology.filters import Filters
 from knockon.ontology.records import Document, Mention, mention_of
+from knockon.ontology.vocabulary import Vocabulary
 
 
 class FolderSource:
@@ -57,6 +58,14 @@ class FolderSource:
         fits = pc.or_(pc.starts_with(self._names, text), pc.match_substring(self._names, f" {text}"))
         ids = np.flatnonzero(fits.to_numpy(zero_copy_only=False))
         return ids[np.argsort(-self._uses[ids], kind="stable")[:limit]]
+
+    @property
+    def vocabulary(self) -> Vocabulary:
+        return self.snapshot.vocabulary
+
+    def covered(self, terms: Sequence[str]) -> Ids:
+        keys = self.snapshot.covered.filter(pc.field("term").isin(terms))["key"].unique().to_pylist()
+        return np.array([bisect_left(self._keys, key, key=lambda stored: stored.as_py()) for key in keys], np.int64)
 
     def links(self, causes: Ids | None, effects: Ids | None, filters: Filters) -> Links:
         if causes is None:

@@ -52,11 +52,11 @@ def extract_part(texts: Path, mentions: Path, extractor: Extractor) -> None:
     """The unit of work of every build: one part's texts to its mentions."""
     table = read_table(texts)
     found = zip(table["text_hash"].to_pylist(), extractor.statements(table["text"].to_pylist()), strict=True)
-    rows = [_row(text_hash, statement) for text_hash, statements in found for statement in statements]
+    rows = [statement_row(text_hash, statement) for text_hash, statements in found for statement in statements]
     write_table(pa.Table.from_pylist(rows, STATEMENTS), mentions)
 
 
-def _row(text_hash: str, statement: Statement) -> dict[str, object]:
+def statement_row(text_hash: str, statement: Statement) -> dict[str, object]:
     row = vars(statement) | {"text_hash": text_hash}
     for role, span in (("cause", statement.cause), ("effect", statement.effect)):
         row |= {role: phrase_text(span.text), f"{role}_start": span.start, f"{role}_end": span.end}

@@ -52,7 +52,7 @@ def _write(snapshot: Snapshot, folder: Path) -> None:
 
 
 def _near_concepts(snapshot: Snapshot) -> Pairs:
-    """Each concept with its nearest few, less opposites and siblings."""
+    """Each concept with its nearest few, less opposites, siblings, and what terms call distinct."""
     if not len(snapshot.concepts):
         return np.empty(0, np.intp), np.empty(0, np.intp), np.empty(0, np.float32)
     keys = snapshot.concepts["key"].to_pylist()
@@ -65,6 +65,10 @@ def _near_concepts(snapshot: Snapshot) -> Pairs:
     words = [frozenset(key.split()) for key in keys]
     pairs = zip(one[nearest].tolist(), other[nearest].tolist(), strict=True)
     kept = nearest[np.array([not contrasts(words[first], words[second]) for first, second in pairs], bool)]
+    if (vocabulary := snapshot.vocabulary).rules.placing:
+        names = snapshot.concepts["name"].to_pylist()
+        pairs = zip(one[kept].tolist(), other[kept].tolist(), strict=True)
+        kept = kept[np.array([not vocabulary.are_distinct(names[a], names[b]) for a, b in pairs], bool)]
     return one[kept], other[kept], cosines[kept]
 
 

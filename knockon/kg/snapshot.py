@@ -5,6 +5,7 @@ import tempfile
 import threading
 import weakref
 from collections.abc import Callable
+from functools import cached_property
 from pathlib import Path
 
 import pyarrow as pa
@@ -14,9 +15,11 @@ from knockon.kg.arrow_files import mapped, read_arrow
 from knockon.kg.index import INDEX
 from knockon.kg.parts import texts_path
 from knockon.kg.store import Manifest, read_manifest
+from knockon.kg.terms import COVERED, TERM_ROWS
 from knockon.kg.vectors import read_vectors
 from knockon.kg.word_index import WordIndex
 from knockon.ontology.errors import KnockonError
+from knockon.ontology.vocabulary import Vocabulary, vocabulary_from
 
 
 class Snapshot:
@@ -28,6 +31,11 @@ class Snapshot:
         self._version = version = folder / str(manifest.version)
         self.documents = read_arrow(version / "documents.arrow")
         self.mentions = read_arrow(version / "mentions.arrow")
+        for name in ("terms", "correction"):
+            if name not in self.mentions.column_names:  # a graph that was never taught need not store them
+                self.mentions = self.mentions.append_column(name, pa.nulls(len(self.mentions), pa.string()))
+        self.terms = read_arrow(version / "terms.arrow") if manifest.lessons else TERM_ROWS.empty_table()
+        self.covered = read_arrow(version / "covered.arrow") if manifest.lessons else COVERED.empty_table()
         self.by_effect = read_arrow(version / "by_effect.arrow")
         self.phrases = read_arrow(version / "phrases.arrow")
         self.concepts = read_arrow(version / "concepts.arrow")
@@ -39,6 +47,10 @@ class Snapshot:
         self._texts = {part: mapped(texts_path(folder, part)) for part in manifest.parts}
         self._caches: dict[str, Path] = {}
         self._making_cache = threading.RLock()
+
+    @cached_property
+    def vocabulary(self) -> Vocabulary:
+        return vocabulary_from(self.terms.to_pylist())
 
     def texts(self, part: str) -> pa.Table:
         """A part's `text_hash` and `text`."""

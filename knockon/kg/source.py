@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from knockon.ontology.filters import Filters
 from knockon.ontology.records import Document, Mention
+from knockon.ontology.vocabulary import Vocabulary
 
 Ids = NDArray[np.int64]  # a source's own numbers for concepts, mentions or documents; they mean nothing outside it
 Links = NDArray[np.void]  # mentions as rows of LINK
@@ -67,6 +68,13 @@ class Source(Hashable, Protocol):
 
     def completing(self, text: str, limit: int) -> Ids:
         """The concepts whose names have this text at the start of a word, the most mentioned first."""
+
+    @property
+    def vocabulary(self) -> Vocabulary:
+        """The analyst's terms."""
+
+    def covered(self, terms: Sequence[str]) -> Ids:
+        """The concepts of the phrases that the terms with these ids cover."""
 
     def links(self, causes: Ids | None, effects: Ids | None, filters: Filters) -> Links:
         """The mentions from any of `causes` to any of `effects`. None, on one side only, is any concept."""

@@ -4,6 +4,7 @@ knockon.json    the manifest: the format, the models, and which of the files bel
 parts/          texts, their words and their mentions, as Parquet; named by content and never changed
 version-*/      the catalogue of documents as Parquet, with the tables, vectors and caches derived from it all
 begun.json      the paths of builds that have not finished, if there are any
+terms.csv, corrections.jsonl    what analysts have taught it, if anything
 """
 
 import json
@@ -21,6 +22,9 @@ from knockon.ontology.hashing import short_hash
 FORMAT = 1
 MANIFEST, LOCK, PARTS, VERSION_PREFIX = "knockon.json", "knockon.lock", "parts", "version-"
 BEGUN, UNFINISHED = "begun.json", ".unfinished"
+TERMS, CORRECTIONS = "terms.csv", "corrections.jsonl"
+# A first build may find these in its folder, as after a clone of a team's terms and corrections.
+_BEFORE_A_GRAPH = {LOCK, MANIFEST + UNFINISHED, ".DS_Store", TERMS, CORRECTIONS, ".git", ".gitignore"}
 
 
 @dataclass(frozen=True)
@@ -45,6 +49,7 @@ class Manifest:
     extraction: Extraction = field(default_factory=Extraction)
     embedder_hash: str = ""
     concept_rules: str = ""
+    lessons: str = ""  # a hash of the terms and corrections that were applied
     written: str = ""
     format: int = FORMAT
 
@@ -112,7 +117,7 @@ def writing(folder: Path, create: bool = False) -> Iterator[Manifest]:
 def is_unused(folder: Path) -> bool:
     """False for a graph. Refuses a folder that holds anything else."""
     names = {entry.name for entry in folder.iterdir()} if folder.is_dir() else set()
-    if MANIFEST not in names and (folder.is_file() or names - {LOCK, MANIFEST + UNFINISHED, ".DS_Store"}):
+    if MANIFEST not in names and (folder.is_file() or names - _BEFORE_A_GRAPH):
         raise KnockonError(f"{folder} holds something other than a graph; give -g a new or empty folder.")
     return MANIFEST not in names
 

@@ -9,9 +9,10 @@ from knockon.ontology.trends import split_trend
 from knockon.ontology.words import word_set
 
 __all__ = ["Meaning", "base_form", "is_trend_word", "is_vague", "meaning", "names_something", "phrase_text"]
+__all__ += ["GLUE", "key_of", "name_of", "without_filler"]
 
 _STRAIGHT = str.maketrans("‘’“”\u2010\u2011", "''\"\"--", "\u00ad\u200b\ufeff")
-_GLUE = LINKS | {"article", "conjunction", "auxiliary"}  # never at either end of a name
+GLUE = LINKS | {"article", "conjunction", "auxiliary"}  # never at either end of a name
 _NOT_IN_KEY = frozenset({"article", "conjunction", "auxiliary", "preposition", "subordinator"})
 _POINTS_BACK = frozenset({"this", "these", "those", "that", "such"})
 
@@ -36,10 +37,14 @@ def meaning(phrase: str) -> Meaning:
     """The concept and trend of any text. Name and key are empty only for a blank one."""
     text = phrase_text(phrase)
     trend, words = split_trend(read_words(text))
-    if not (words := _without_filler(words)):
+    if not (words := without_filler(words)):
         text = text or phrase.strip()
         return Meaning(0, text, text)
-    return Meaning(trend, " ".join([word.text for word in words]).replace(" ,", ","), _key(words))
+    return Meaning(trend, name_of(words), key_of(words))
+
+
+def name_of(words: list[Word]) -> str:
+    return " ".join([word.text for word in words]).replace(" ,", ",")
 
 
 def names_something(phrase: str) -> bool:
@@ -48,7 +53,7 @@ def names_something(phrase: str) -> bool:
         return True
     words = read_words(phrase_text(phrase))
     content = [word for word in words if _has_content(word)]
-    if not content or (words[0].text in _POINTS_BACK and is_vague(_key(content))):
+    if not content or (words[0].text in _POINTS_BACK and is_vague(key_of(content))):
         return False
     return any(not word.sense or word.roles == {"noun"} or "event" in word.things for word in content)
 
@@ -77,7 +82,7 @@ def _has_content(word: Word) -> bool:
     return "empty" not in word.things and any(map(str.isalpha, word.text))
 
 
-def _without_filler(words: list[Word]) -> list[Word]:
+def without_filler(words: list[Word]) -> list[Word]:
     kept: list[Word] = []
     for at, word in enumerate(words):
         if not word.kind:
@@ -87,7 +92,7 @@ def _without_filler(words: list[Word]) -> list[Word]:
             kept.clear()
         elif not _is_filler(word, kept, words[at + 1 : at + 2]):
             kept.append(word)
-    while kept and kept[-1].kind in _GLUE and (kept[-1].text != "a" or len(kept) == 1):
+    while kept and kept[-1].kind in GLUE and (kept[-1].text != "a" or len(kept) == 1):
         kept.pop()
     return kept
 
@@ -109,15 +114,15 @@ def _is_filler(word: Word, kept: list[Word], after: list[Word]) -> bool:
         return True
     if not kept:
         counts = word.kind == "amount" and bool(after) and after[0].text.endswith("s") and not _is_year(word.text)
-        return word.kind in _GLUE or counts or (word.kind == "opener" and bool(after) and not after[0].kind)
-    return word.kind == "conjunction" and kept[-1].kind in _GLUE and kept[-1].text != ","
+        return word.kind in GLUE or counts or (word.kind == "opener" and bool(after) and not after[0].kind)
+    return word.kind == "conjunction" and kept[-1].kind in GLUE and kept[-1].text != ","
 
 
 def _is_year(text: str) -> bool:
     return len(text) == 4 and text.startswith(("1", "20"))
 
 
-def _key(words: list[Word]) -> str:
+def key_of(words: list[Word]) -> str:
     bases = []
     ordered = False
     last = len(words) - 1

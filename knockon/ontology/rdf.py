@@ -36,13 +36,15 @@ STANDARD_CLASSES = {
     schema.MENTION: "oa:Annotation",
     schema.PHRASE: "skos:Concept",
     schema.CONCEPT: "skos:Concept",
+    schema.TERM: "prov:Entity",
 }
 _STANDARD_TERMS = {"FOUND_IN": "prov:wasQuotedFrom", "SIMILAR_TO": "skos:closeMatch", "name": "skos:prefLabel"}
-_OPTIONAL = frozenset({"title", "date", "url", "source", "page", "first_date", "last_date"})
+_OPTIONAL = frozenset({"title", "date", "url", "source", "page", "first_date", "last_date", "terms", "correction"})
 _WITH_CLASS: tuple[Node | Edge, ...] = (*NODES, *(edge for edge in EDGES if edge.properties))
 _UNIT = "sh:minInclusive 0 ; sh:maxInclusive 1"
 _VALUES = {
     "relation": 'sh:in ("promotes" "inhibits" "affects")',
+    "Term relation": 'sh:in ("same" "opposite" "narrower" "distinct")',
     "stance": 'sh:in ("asserted" "hedged" "denied")',
     "sign": "sh:in (-1 0 1)",
     "trend": "sh:in (-1 0 1)",
@@ -131,12 +133,14 @@ def _shape(element: Node | Edge) -> str:
     rules = []
     for one in literals(element):
         count = "sh:maxCount 1" if one.name in _OPTIONAL else _ONE
-        values = f" ; {_VALUES[one.name]}" if one.name in _VALUES else ""
+        allowed = _VALUES.get(f"{name_of(element)} {one.name}") or _VALUES.get(one.name)
+        values = f" ; {allowed}" if allowed else ""
         rules.append(f"sh:path {term(one.name)} ; {count} ; sh:datatype {DATATYPES[one.kind]}{values}")
     if isinstance(element, Edge):
         links = [("start", element.start, True), ("finish", element.end, True)]
     else:
-        links = [(edge.type, edge.end, not edge.properties) for edge in EDGES if edge.start == element]
+        leaving = [edge for edge in EDGES if edge.start == element]
+        links = [(edge.type, edge.end, not edge.properties and edge != schema.COVERED_BY) for edge in leaving]
     rules += [
         f"sh:path {term(name)} ; sh:class {class_of(end)}" + f" ; {_ONE}" * is_single for name, end, is_single in links
     ]

@@ -70,6 +70,8 @@ class Mention(Statement):
     date: datetime.date | None
     url: str | None
     source: str | None
+    terms: str | None = field(default=None, kw_only=True)  # the analyst's, by which its cause or effect was read
+    correction: str | None = field(default=None, kw_only=True)  # what an analyst changed
 
 
 def mention_of(stored: Mapping[str, Any], document: Mapping[str, Any]) -> Mention:
@@ -79,7 +81,7 @@ def mention_of(stored: Mapping[str, Any], document: Mapping[str, Any]) -> Mentio
         start, end = stored[f"{role}_start"], stored[f"{role}_end"]
         return Span(stored["sentence"][start - stored["sentence_start"] : end - stored["sentence_start"]], start, end)
 
-    own = ("id", "sentence", "sentence_start", "cue", "relation", "stance", "confidence", "page")
+    own = ("id", "sentence", "sentence_start", "cue", "relation", "stance", "confidence", "page", "terms", "correction")
     fields: dict[str, Any] = {name: stored.get(name) for name in own}
     fields |= {name: document.get(name) for name in ("title", "date", "url", "source")}
     return Mention(

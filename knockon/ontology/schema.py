@@ -68,6 +68,8 @@ MENTION = Node(
         Property("sign", "integer", "cause trend × relation × effect trend; 0 for affects"),
         Property("confidence", "float", "the chance that the extractor read the sentence rightly"),
         Property("origin", "string", "the key of the earliest document with this sentence, its independent source"),
+        Property("terms", "string", "the analyst's terms by which its cause or effect was read, if any"),
+        Property("correction", "string", "what an analyst changed, if anything: added, reversed, relation, stance"),
     ),
 )
 PHRASE = Node(
@@ -88,7 +90,18 @@ CONCEPT = Node(
         Property("embedding", "vector", "of its name, with 384 dimensions and length 1"),
     ),
 )
-NODES = (DOCUMENT, MENTION, PHRASE, CONCEPT)
+TERM = Node(
+    "Term",
+    "a row of the analyst's terms file",
+    (
+        Property("id", "string", "unique in the graph"),
+        Property("term", "string", "as written"),
+        Property("relation", "string", "same, opposite, narrower or distinct"),
+        Property("concept", "string", "as written"),
+        Property("line", "integer", "in the file"),
+    ),
+)
+NODES = (DOCUMENT, MENTION, PHRASE, CONCEPT, TERM)
 
 _CAUSAL = (
     Property("weight", "float", "in 0…1; grows with sources and confidence, less for hedges, falls with denials"),
@@ -122,4 +135,5 @@ INFLUENCES = Edge(
     "all mentions of one sign between two concepts",
     (Property("sign", "integer", "+1 they move together, −1 against each other, 0 no direction given"), *_CAUSAL),
 )
-EDGES = (FOUND_IN, CAUSE, EFFECT, CAUSES, INHIBITS, AFFECTS, SIMILAR_TO, ABOUT, INFLUENCES)
+COVERED_BY = Edge("COVERED_BY", PHRASE, TERM, "a row of the terms file that matched the phrase")
+EDGES = (FOUND_IN, CAUSE, EFFECT, CAUSES, INHIBITS, AFFECTS, SIMILAR_TO, ABOUT, INFLUENCES, COVERED_BY)

@@ -29,7 +29,7 @@ def split_trend(words: list[Word]) -> tuple[int, list[Word]]:
         misread = next((move for move in moves if move.needs_measure), None)
     if misread:
         return split_trend([word.plain() if word is misread else word for word in words])
-    return _product(moves, _head(rest).things, things), rest
+    return _product(moves, head_word(rest).things, things), rest
 
 
 def _predicate_start(words: list[Word]) -> int:
@@ -56,7 +56,7 @@ def _predicate_start(words: list[Word]) -> int:
 
 def _is_outcome(words: list[Word], at: int) -> bool:
     """True of "prices to rise" and "prices from rising", but not of "efforts to cut costs"."""
-    if at + 1 == len(words) or "plan" in _head(words).things or "plan" in words[at - 1].things:
+    if at + 1 == len(words) or "plan" in head_word(words).things or "plan" in words[at - 1].things:
         return False
     verb, after = words[at + 1], words[at + 2 : at + 3]
     if words[at].text == "from":
@@ -77,7 +77,7 @@ def _is_finite(words: list[Word], at: int, embedded: bool) -> bool:
         return False
     ends_group = after is None or after.kind in LINKS or after.kind == "conjunction"
     if "noun" in word.roles and ends_group:  # "demand for oil increases", but not "fears of price increases"
-        return embedded and "measure" in _head(words).things and not words[0].sense
+        return embedded and "measure" in head_word(words).things and not words[0].sense
     if "participle" in word.roles:
         return not word.text.endswith("ing") or ends_group or bool(after and after.kind)
     agrees = word.text.endswith("s") != before.text.endswith("s")
@@ -117,7 +117,7 @@ def _leads_to_the_verb(word: Word) -> bool:
     return word.kind in _BEFORE_A_VERB or word.text in ("to", "from")
 
 
-def _head(words: list[Word]) -> Word:
+def head_word(words: list[Word]) -> Word:
     """The last word of content before the first preposition."""
     head = None
     for word in words:

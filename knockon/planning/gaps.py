@@ -45,7 +45,7 @@ def missing_factors(view: View, topics: Sequence[Topic]) -> tuple[MissingFactor,
     while free.any() and len(found) < SUGGESTED:
         leader = int(free.argmax())
         free[leader] = False
-        free[paraphrases(concepts, leader, np.flatnonzero(free))] = False
+        free[paraphrases(concepts, leader, np.flatnonzero(free), view.source.vocabulary)] = False
         best = sorted(ties[int(concepts.ids[leader])], key=lambda tie: -tie[0].weight[tie[1]])[:ARROWS_SHOWN]
         found.append(MissingFactor(concepts.names[leader], tuple(_arrow(*tie) for tie in best)))
     return tuple(found)

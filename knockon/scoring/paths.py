@@ -71,7 +71,7 @@ def frontiers(view: View, topic: Topic, forward: bool, depth: int) -> Iterator[l
             for hop, weight in enumerate(front.hops.onward)
             if weight
         ]
-        following = []
+        following: list[Frontier] = []
         for _, at, hop in sorted(options):
             front = level[at]
             if len(following) < BEAM and int(front.hops.far[hop]) not in passed:
@@ -109,7 +109,8 @@ def chains(view: View, cause: Topic, effect: Topic, steps: int, checked: bool = 
 
 def _meetings(first: Frontier, second: Frontier) -> Iterator[Chain]:
     one, other = first.hops, second.hops
-    cosines = one.concepts.vectors @ other.concepts.vectors.T
+    cosines = other.concepts.vectors @ one.concepts.vectors.T
+    cosines = one.topic.source.vocabulary.ruled(other.concepts.names, one.concepts.names, cosines).T
     rows, columns = np.nonzero(cosines >= JOINING_COSINE)
     # The concept where they meet is one hub, not two.
     weights = np.sqrt(one.onward[rows] * one.weight[rows] * other.onward[columns] * other.weight[columns])
@@ -126,7 +127,8 @@ def _join_match(chain: Chain) -> float:
     if reached.far[hop] == needed.far[at]:
         return 1
     given, wanted = reached.concepts, needed.concepts
-    return float(chances(wanted.names[at], wanted.vectors[at], [given.names[hop]], given.vectors[[hop]])[0])
+    match = chances(wanted.names[at], wanted.vectors[at], [given.names[hop]], given.vectors[[hop]])
+    return float(reached.topic.source.vocabulary.ruled([wanted.names[at]], [given.names[hop]], match[None])[0, 0])
 
 
 def route(chain: Chain, trend: int) -> Route:

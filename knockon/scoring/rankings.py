@@ -6,6 +6,7 @@ import numpy as np
 
 from knockon.kg.source import Concepts
 from knockon.ontology.concepts import is_vague
+from knockon.ontology.vocabulary import Vocabulary
 from knockon.ontology.weights import weight
 from knockon.scoring.answers import Line, Ranking, Step
 from knockon.scoring.hops import Hops
@@ -46,20 +47,23 @@ def paraphrase_groups(hops: Hops, limit: int) -> list[list[int]]:
     while free.any() and len(groups) < limit:
         leader = int(free.argmax())
         free[leader] = False
-        members = paraphrases(hops.concepts, leader, np.flatnonzero(free & (hops.sign == hops.sign[leader])))
+        others = np.flatnonzero(free & (hops.sign == hops.sign[leader]))
+        members = paraphrases(hops.concepts, leader, others, hops.topic.source.vocabulary)
         free[members] = False
         groups.append([leader, *members])
     return groups
 
 
-def paraphrases(concepts: Concepts, leader: int, others: np.ndarray) -> list[int]:
+def paraphrases(concepts: Concepts, leader: int, others: np.ndarray, vocabulary: Vocabulary) -> list[int]:
     """Those of `others` that are the leader in other words, or a kind of it. All are positions in `concepts`."""
-    others = others[concepts.vectors[others] @ concepts.vectors[leader] >= GATHERING_COSINE]
+    asked, cosines = [concepts.names[leader]], concepts.vectors[others] @ concepts.vectors[leader]
+    cosines = vocabulary.ruled(asked, [concepts.names[other] for other in others], cosines[None])[0]
+    others = others[cosines >= GATHERING_COSINE]
     if not len(others):
         return []
     names = [concepts.names[other] for other in others]
     match = chances(concepts.names[leader], concepts.vectors[leader], names, concepts.vectors[others])
-    return others[match >= GATHERING_MATCH].tolist()
+    return others[vocabulary.ruled(asked, names, match[None])[0] >= GATHERING_MATCH].tolist()
 
 
 def _weight(hops: Hops, group: list[int]) -> float:

@@ -9,6 +9,7 @@ from knockon.kg.source import Concepts, Ids, Source
 from knockon.ontology.concepts import Meaning
 from knockon.scoring.answers import Matched
 from knockon.scoring.matching import chances, wording
+from knockon.scoring.neighbours import neighbours
 from knockon.scoring.networks import Floats
 from knockon.scoring.prior import roles
 from knockon.scoring.vectors import vectors_of
@@ -32,9 +33,10 @@ class Topic:
         self.meaning = meaning
         self.trend = meaning.trend or 1
         self.vector: Floats = vectors_of(names_to_embed(meaning))[0]
-        self.ids, self.cosines = source.near(self.vector, meaning.key, NEIGHBOURS)
+        self.ids, self.cosines, self._taught = neighbours(source, meaning, self.vector, NEIGHBOURS)
         self._by_id = np.argsort(self.ids)
         self._matches = np.where(self.cosines < LEAST_COSINE, 0, np.where(self.cosines >= 1, 1, np.nan))
+        self._matches = np.where(self._taught > 0, self._taught, self._matches)
 
     def nearness(self, ids: Ids) -> Floats:
         """The cosines of concepts among the neighbours."""
@@ -55,7 +57,7 @@ class Topic:
     @cached_property
     def close(self) -> Ids:
         """The nearest concepts that count as this topic."""
-        nearest = self.ids[:CHECKED_AT_ONCE]
+        nearest = self.ids[(np.cumsum(self._taught == 0) <= CHECKED_AT_ONCE) | (self._taught > 0)]
         return nearest[self.matches(nearest) >= CLOSE]
 
     @cached_property

@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from knockon.kg.source import Source
-from knockon.ontology.concepts import Meaning, meaning
+from knockon.ontology.concepts import Meaning
 from knockon.ontology.errors import UsageError
 from knockon.ontology.filters import Filters
 from knockon.scoring.hops import Hops, hops_from
@@ -28,7 +28,7 @@ class View:
 
     def topic(self, phrase: str) -> Topic:
         check_phrase(phrase)
-        return self._topic(phrase.strip(), meaning(phrase))
+        return self._topic(phrase.strip(), self.source.vocabulary.meaning(phrase))
 
     def hops(self, topic: Topic, forward: bool) -> Hops:
         return self._hops(topic, forward, 0)

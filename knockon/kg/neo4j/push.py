@@ -89,5 +89,6 @@ def _check_lengths(folder: FolderSource) -> None:
 
 
 def _rows_in(snapshot: Snapshot) -> int:
-    once = snapshot.documents, snapshot.concepts, snapshot.phrase_edges, snapshot.concept_edges
+    once = [snapshot.documents, snapshot.concepts, snapshot.phrase_edges, snapshot.concept_edges]
+    once += snapshot.terms, snapshot.covered
     return 4 * len(snapshot.mentions) + 2 * len(snapshot.phrases) + sum(map(len, (*once, similar_phrases(snapshot))))

@@ -24,6 +24,13 @@ MATCH (c:Concept) WHERE c.name CONTAINS $text AND ' ' + c.name CONTAINS ' ' + $t
 WITH c ORDER BY c.mentions DESC, c.key LIMIT $limit
 RETURN collect(c._number) AS found
 
+// [terms]
+MATCH (t:Term) RETURN collect(properties(t)) AS found
+
+// [covered]
+MATCH (t:Term)<-[:COVERED_BY]-(:Phrase)-[:ABOUT]->(c:Concept) WHERE t.id IN $terms
+RETURN collect(DISTINCT c._number) AS found
+
 // [links_from]
 MATCH (m:Mention) USING INDEX SEEK m:Mention(_cause, _effect) WHERE m._cause IN $causes AND m._effect IS NOT NULL
 RETURN collect(m._link) AS found

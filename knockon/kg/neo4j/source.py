@@ -4,7 +4,7 @@ import datetime
 import json
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any, Generic, TypeVar
 
 import numpy as np
@@ -20,6 +20,7 @@ from knockon.ontology.concepts import base_form
 from knockon.ontology.errors import KnockonError
 from knockon.ontology.filters import DOCUMENT_FIELDS, Filters
 from knockon.ontology.records import Document, Mention, mention_of
+from knockon.ontology.vocabulary import Vocabulary, vocabulary_from
 
 Item = TypeVar("Item")
 REMEMBERED = 30_000  # concepts, and as many mentions
@@ -61,6 +62,13 @@ class Neo4jSource:
 
     def completing(self, text: str, limit: int) -> Ids:
         return np.array(self._read("completing", text=text, limit=limit), np.int64)
+
+    @cached_property
+    def vocabulary(self) -> Vocabulary:
+        return vocabulary_from(self._read("terms"))
+
+    def covered(self, terms: Sequence[str]) -> Ids:
+        return np.array(self._read("covered", terms=list(terms)), np.int64)
 
     def links(self, causes: Ids | None, effects: Ids | None, filters: Filters) -> Links:
         ends = {name: ids.tolist() for name, ids in (("causes", causes), ("effects", effects)) if ids is not None}

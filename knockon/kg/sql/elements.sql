@@ -1,7 +1,7 @@
 -- The derived tables as the schema's nodes and edges. An edge's `start` and `finish` are its nodes' keys.
 CREATE VIEW Mention AS
 SELECT m.id, sentence, sentence_start, cause_start, cause_end, effect_start, effect_end, page, m.date, cue,
-       relation, stance, sign, confidence, d.key AS origin
+       relation, stance, sign, confidence, d.key AS origin, terms, correction
 FROM mentions m JOIN documents d ON d.number = m.origin;
 
 CREATE VIEW Phrase AS SELECT text, trend FROM phrases;
@@ -16,6 +16,10 @@ CREATE VIEW EFFECT AS
 SELECT m.id AS start, p.text AS finish FROM mentions m JOIN phrases p ON p.number = m.effect_phrase;
 
 CREATE VIEW ABOUT AS SELECT text AS start, key AS finish FROM phrases;
+
+CREATE VIEW Term AS FROM terms;
+
+CREATE VIEW COVERED_BY AS SELECT text AS start, term AS finish FROM covered;
 
 CREATE VIEW examples AS
 SELECT m.number, sentence, d.id AS document FROM mentions m JOIN documents d ON d.number = m.document;
