@@ -28,8 +28,8 @@ def bridges(view: View, topics: Sequence[Topic], stated: Sequence[Arrow], min_we
     for cause, effects in _likely_pairs(view, topics, listed, least):
         reached = _reached(leaving, cause.phrase)
         for effect in [effect for effect in effects if effect.phrase not in reached][:TRIED]:
-            if arrow := _bridge(view, cause, effect, listed, least):
-                found.append(arrow)
+            if bridge := _bridge(view, cause, effect, listed, least):
+                found.append(bridge)
 
     drawn: list[Arrow] = []
     for arrow in sorted(found, key=lambda arrow: -arrow.weight):

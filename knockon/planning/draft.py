@@ -111,6 +111,6 @@ def _linked_pairs(view: View, topics: Sequence[Topic], progress: Progress) -> It
         ids = ids[np.isin(ids, linked)]
         counts_as[at, np.searchsorted(everything, ids[topic.matches(ids) >= CLOSE])] = True
     for cause, own in zip(topics, counts_as, strict=True):
-        for at in np.flatnonzero(counts_as[:, np.unique(effects[own[causes]])].any(1)):
+        for at in np.flatnonzero(counts_as[:, np.unique(effects[own[causes]])].any(1)).tolist():
             if topics[at].meaning.key != cause.meaning.key:
                 yield cause, topics[at]

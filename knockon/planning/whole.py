@@ -33,7 +33,7 @@ class Streamed(Collection[Item]):
         return self._items()
 
     def __contains__(self, item: object) -> bool:
-        return item in iter(self)
+        return any(item == own for own in self)
 
 
 def whole_graph(view: View, min_weight: float) -> CausalMap:

@@ -34,7 +34,7 @@ def badge_boxes(plan: Layout, widths: Mapping[Ends, float]) -> dict[Ends, Box]:
             + np.abs(np.arange(len(own))[::-1] - 8) / 2
         )
         placed[at] = *own[cost.argmin()], widths[pair], HEIGHT
-    return {pair: Box(*place) for pair, place in zip(points, placed.tolist(), strict=True)}
+    return {pair: Box(x, y, widths[pair], HEIGHT) for pair, (x, y, _, _) in zip(points, placed.tolist(), strict=True)}
 
 
 def _points(curves: list[Curve]) -> np.ndarray:

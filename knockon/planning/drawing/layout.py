@@ -47,7 +47,8 @@ def layout(chart: CausalMap, gap: float = 80) -> Layout:
         for names in sorted(_parts([node.name for node in chart.nodes], ends), key=len, reverse=True)
     ]
     room = max([SHELF_WIDTH, *(part.width for part in parts)])
-    boxes, routes = {}, {}
+    boxes: dict[str, Box] = {}
+    routes: dict[Ends, list[Curve]] = {}
     x = y = width = height = 0.0
     for part in parts:
         if x + part.width > room:
@@ -75,7 +76,7 @@ def _laid_out(names: list[str], ends: list[Ends], focus: list[str], gap: float) 
     for pair in ends:
         first, last = number[pair[0]], number[pair[1]]
         lanes = {(pair, at): at for at in range(first, last, 1 if last > first else -1)[1:]}
-        number.update(lanes)  # type: ignore[arg-type]
+        number.update(lanes)
         stops[pair] = [pair[0], *lanes, pair[1]]
     strands = [strand for items in stops.values() for strand in itertools.pairwise(items)]
     columns: Columns = [[item for item in number if number[item] == at] for at in range(max(number.values()) + 1)]

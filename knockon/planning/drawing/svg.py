@@ -91,7 +91,7 @@ def _colour(arrow: Arrow, mark: Mark | None) -> str:
 
 
 def _badge_words(arrow: Arrow, mark: Mark | None) -> str:
-    words = SIGNS[arrow.sign], "!" * arrow.contested, "via" * bool(arrow.via), mark and mark.word
+    words = SIGNS[arrow.sign], "!" * arrow.contested, "via" * bool(arrow.via), mark.word if mark else ""
     return " ".join(filter(None, words))
 
 

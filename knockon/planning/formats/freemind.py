@@ -69,7 +69,7 @@ def read(text: str) -> Sketch:
     nodes = [node for node in xml_tree(text).iter("node") if node.get("ID") != TITLE]
     names = {node: _name(node) for node in nodes}
     by_id = {node.get("ID"): node for node in nodes}
-    reached = defaultdict(list)
+    reached: dict[Element, list[Element]] = defaultdict(list)
     for node in nodes:
         reached[node] += [child for child in node.findall("node") if child in names]
         for link in node.findall("arrowlink"):
