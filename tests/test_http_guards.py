@@ -80,6 +80,7 @@ def test_a_port_in_use(cli, graph):
         ("ask?cause=a&effect=b&where=colour=red", None, 400, "No document has a field"),
         pytest.param("causes?effect=" + "a" * 1001, None, 400, "1000 characters", id="long phrase"),
         ("ask", {"json": [{"cause": "a", "effect": "b"}] * 1001}, 400, "1000 items"),
+        ("ask", {"json": [{"cause": "", "effect": "b"}]}, 400, "phrase is empty"),
         ("ask", {"json": "pairs.csv"}, 400, "list"),
         ("ask", {"json": [{"cause": "\ud800", "effect": "b"}]}, 400, "`0.cause`"),
         ("ask", {"data": "[" * 100_000, "headers": JSON}, 400, "not valid JSON"),

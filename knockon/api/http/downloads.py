@@ -16,6 +16,7 @@ from knockon.planning.drawing.svg import drawing
 from knockon.planning.formats import FORMATS, render
 
 LONGEST_NOTE = 300  # characters, since proxies refuse long headers
+MOST_ARROWS_DRAWN = 400  # more are slow to lay out, and cannot be read
 
 Format = Annotated[str | None, Query(description=f"One of {', '.join(FORMATS)}.", examples=["graphml"])]
 FILES: dict[int | str, dict[str, Any]] = {200: {"content": {format.media_type: {} for format in FORMATS.values()}}}
@@ -35,14 +36,16 @@ class DrawnAudit(Audit):
 
 def map_reply(chart: CausalMap, format: str | None) -> Response:
     if not format:
-        return reply(DrawnMap(**vars(chart), svg=drawing(chart, titled=False)))
+        svg = drawing(chart, titled=False) if len(chart.arrows) <= MOST_ARROWS_DRAWN else ""
+        return reply(DrawnMap(**vars(chart), svg=svg))
     file = render(chart, format)
     return _download(file.text, file.media_type, f"map{file.extension}", file.notes)
 
 
 def audit_reply(audit: Audit, format: str | None) -> Response:
     if not format:
-        return reply(DrawnAudit(**vars(audit), svg=audit_drawing(audit)))
+        svg = audit_drawing(audit) if len(audit.findings) <= MOST_ARROWS_DRAWN else ""
+        return reply(DrawnAudit(**vars(audit), svg=svg))
     return _download(audit_page(audit), "text/html", "audit.html", ())
 
 

@@ -9,6 +9,7 @@ const chosenArrows = new Map(); // by address, so that coming back from a docume
 
 /** `describe` has the panel's content for a `node` by name, an `arrow` by number, and `nothing` chosen. */
 export function stage(svgText, describe) {
+  if (!svgText) return h("section", h("p.notice", "This map is too large to draw here."), describe.nothing());
   const svg = document.adoptNode(new DOMParser().parseFromString(svgText, "image/svg+xml").documentElement);
   const [canvas, panel] = [h("div.canvas.scrolls", svg), h("aside.panel", { "aria-live": "polite" })];
   const address = location.href;

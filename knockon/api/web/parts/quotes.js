@@ -6,6 +6,7 @@ import { day, joined } from "../words.js";
 
 const SHORT_ID = 8;
 const MORE = 20;
+const MENDS = ["--reject", "--reverse"];
 const NOTES = {
   hedged: "The sentence says that this may happen.",
   denied: "The sentence says that this does not happen.",
@@ -47,7 +48,20 @@ export function quote(mention) {
     marked([...mention.sentence], mention.sentence_start, [mention]),
     mention.stance !== "asserted" && tag(mention.stance),
     mention.mirrored && tag("mirrored"),
-    h("code", `#${mention.id.slice(0, SHORT_ID)}`),
+    mention.correction && tag("corrected", `An analyst’s correction: ${mention.correction}.`),
+    mention.terms && tag("your terms", `Read by these terms: ${mention.terms}.`),
+    mending(mention),
+  );
+}
+
+/** The mention's id, which opens to the commands that correct it. The page itself never changes a graph. */
+function mending({ id, correction }) {
+  const short = id.slice(0, SHORT_ID);
+  const options = [...MENDS, ...(correction ? ["--undo"] : [])];
+  return h(
+    "details.mend",
+    h("summary", { title: "Wrong? Correct it." }, `#${short}`),
+    options.map((option) => h("code", `knockon correct ${short} ${option}`)),
   );
 }
 

@@ -8,7 +8,7 @@ const pending = new Set();
 export function later(load, waiting = "Reading the documents…") {
   const place = h("div.later");
   const attempt = () => {
-    fill(place, h("p.loading", { role: "status" }, waiting)).ariaBusy = "true";
+    fill(place, waiting && h("p.loading", { role: "status" }, waiting)).ariaBusy = "true";
     const done = load()
       .catch((error) => h("div.failure", h("p", { role: "alert" }, error.message), button("Try again", attempt)))
       .then((content) => {

@@ -5,15 +5,18 @@ import { h, section } from "../dom.js";
 import { route } from "../parts/chain.js";
 import { matched, undatedNote } from "../parts/matched.js";
 import { legend, passage, quotes } from "../parts/quotes.js";
+import { later } from "../parts/states.js";
 import { timeline } from "../parts/timeline.js";
+import { getOnce } from "../service.js";
 import { capitalised, counted } from "../words.js";
 
 const MARKS = { yes: "✓", no: "✕", unknown: "?" };
 const LONGEST_CHAIN = "4";
 
-export function answer(found, info) {
+/** `whole` is the same answer with all its quotes, which may still be on its way. */
+export function answer(found, whole) {
   const [headline, sentence] = found.summary.split(/: (.*)/s);
-  const cited = evidence(found).filter(Boolean);
+  const cited = evidence(found, whole).filter(Boolean);
   return h(
     "div.columns",
     h(
@@ -29,12 +32,14 @@ export function answer(found, info) {
       cited,
       cited.length > 0 && legend(),
     ),
-    h("aside", figures(found), overTime(found, info), section("Read as", found.matched.map(matched)), onward(found)),
+    h("aside", figures(found), later(() => overTime(whole), ""), section("Read as", found.matched.map(matched)), onward(found)),
   );
 }
 
-function evidence(found) {
-  const sides = [section("For", quotes(found.evidence, 4)), section("Against", quotes(found.against, 4))];
+function evidence(found, whole) {
+  const rest = (side) => later(async () => quotes((await whole)[side].slice(found[side].length), 0), "");
+  const all = (side) => (found[side].length ? [quotes(found[side]), rest(side)] : []);
+  const sides = [section("For", all("evidence")), section("Against", all("against"))];
   const chains = found.paths.map((path, at) => route(path, found.indirect && at === 0));
   const title = found.indirect ? "Chains" : found.evidence.length ? "Also through" : "Chains too weak to go by";
   if (found.indirect) return [section(title, chains), ...sides];
@@ -67,7 +72,8 @@ function figures(found) {
   );
 }
 
-function overTime(found, info) {
+async function overTime(whole) {
+  const [found, info] = await Promise.all([whole, getOnce("info")]);
   const chart = timeline(found.evidence, found.against, info);
   const notes = [
     found.against.length > 0 && "Quotes against hang below the line.",

@@ -10,6 +10,7 @@ import { counted } from "../words.js";
 import { answer } from "./answer.js";
 import { ranking } from "./ranking.js";
 
+const FIRST_QUOTES = 4; // the verdict does not wait for the rest
 const MOST_QUOTES = 1000;
 
 export function askView(params) {
@@ -48,7 +49,9 @@ function question(cause, effect, hops) {
 async function result(cause, effect, hops) {
   const asked = { cause, effect, hops, ...filters() };
   if ((cause && effect) || cause.endsWith("?")) {
-    return answer(...(await Promise.all([get("ask", { ...asked, quotes: MOST_QUOTES }), getOnce("info")])));
+    const found = await get("ask", { ...asked, quotes: FIRST_QUOTES });
+    const isCut = found.count > found.evidence.length || found.against.length > 0;
+    return answer(found, isCut ? get("ask", { ...asked, quotes: MOST_QUOTES }) : found);
   }
   if (cause || effect) return ranking(await get(cause ? "effects" : "causes", asked), Boolean(cause));
   return examples(await getOnce("examples"));
