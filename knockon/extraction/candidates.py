@@ -2,17 +2,26 @@
 
 import math
 import re
+from collections import Counter
 from dataclasses import dataclass
+
+import numpy as np
 
 from knockon.extraction import labels
 from knockon.extraction.classifier import Classifier, Judgement
-from knockon.extraction.tagger import Floats, Proposal, Reading
+from knockon.extraction.rereading import reread_relation, reread_stance
+from knockon.extraction.tagger import Floats, Proposal, Reading, softmax
 from knockon.extraction.tokens import overlap
 from knockon.ontology.concepts import names_something
 from knockon.ontology.records import RELATIONS, STANCES, Relation, Stance
 
 Characters = tuple[int, int]
 
+LONGEST_PHRASE = 400  # characters
+# Denials are rare in training, and one read as an assertion is the worst mistake there is.
+STANCE_LEANING = np.array([0, 0, 1.5])
+
+_FIRST_HALF, _SECOND_HALF = re.compile(r"\b(?:\w+-)+\w$|\b\w+-$"), re.compile(r"\w(?:-\w+)+|-\w+")
 _LEADING = re.compile(r"(?:[^\w$€£#]|(?:[Tt]he|[Aa]n|a|^A|and|or|but|of|by|to|that|which|also)\s)+")
 _TRAILING = re.compile(
     r"(?:[^\w%+)]|\s(?:the|an?|and|or|but|of|by|to|for|with|from|at|as|that|which|is|are|was|were))$"
@@ -36,39 +45,51 @@ def confirmed(sentence: str, reading: Reading, proposals: list[Proposal], classi
     named = [
         (proposal, cause, effect)
         for proposal in proposals
-        if (cause := _cleaned(sentence, window.characters(proposal.cause)))
-        and (effect := _cleaned(sentence, window.characters(proposal.effect)))
+        if (cause := _cleaned(sentence, window.characters(proposal.cause), window.characters(proposal.cue)))
+        and (effect := _cleaned(sentence, window.characters(proposal.effect), window.characters(proposal.cue)))
         and not overlap(cause, effect)
     ]
     judgements = classifier.judge(reading, [(proposal.cause, proposal.effect) for proposal, _, _ in named])
-    return [
-        Candidate(
-            window.sentence,
-            cause,
-            effect,
-            window.characters(proposal.cue),
-            *kinds(proposal.kinds + judgement.kinds / 2),
-            _features(proposal, judgement),
-        )
-        for (proposal, cause, effect), judgement in zip(named, judgements, strict=True)
-        if judgement.link[labels.FORWARD] > judgement.link[labels.BACKWARD]
-    ]
+    fellows = Counter(proposal.cue for proposal, _, _ in named)
+    candidates = []
+    for (proposal, cause, effect), judgement in zip(named, judgements, strict=True):
+        if judgement.link[labels.FORWARD] > judgement.link[labels.BACKWARD]:
+            cue, logits = window.characters(proposal.cue), proposal.kinds + judgement.kinds * np.float32(0.5)
+            relation, stance = kinds(logits)
+            relation = reread_relation(relation, sentence[slice(*cue)], sentence[slice(*effect)])
+            stance = reread_stance(stance, sentence, min(cause + effect), max(cause + effect))
+            features = _features(proposal, judgement, float(softmax(logits[0]).max()), fellows[proposal.cue])
+            candidates.append(Candidate(window.sentence, cause, effect, cue, relation, stance, features))
+    return candidates
 
 
 def kinds(logits: Floats) -> tuple[Relation, Stance]:
-    relation, stance = logits.argmax(1)
-    return RELATIONS[relation], STANCES[stance]
+    return RELATIONS[logits[0].argmax()], STANCES[(logits[1] + STANCE_LEANING).argmax()]
 
 
-def _features(proposal: Proposal, judgement: Judgement) -> tuple[float, ...]:
+def _features(proposal: Proposal, judgement: Judgement, relation_chance: float, fellows: int) -> tuple[float, ...]:
+    """`fellows` counts the pairs of the same cue: beside another, a pair is likelier to be a stray."""
     cue, *sides = proposal.certainties
     chances = cue, min(sides), max(sides), float(judgement.link[labels.FORWARD])
-    return tuple(math.log((chance + 0.002) / (1.002 - chance)) for chance in chances)
+    shorter = min(end - start for start, end in (proposal.cause, proposal.effect))
+    odds = (math.log((chance + 0.002) / (1.002 - chance)) for chance in chances)
+    return *odds, math.log(relation_chance), math.log(shorter), math.log(min(fellows, 3))
 
 
-def _cleaned(sentence: str, span: Characters) -> Characters | None:
-    """The span less articles, stray punctuation and half a bracket; None if what is left names nothing."""
+def _with_compounds(sentence: str, span: Characters, cue: Characters) -> Characters:
+    """Never half of "non-smokers" or "COVID-19", unless the other half is the cue, as in "drug-induced"."""
     start, end = span
+    before, after = _FIRST_HALF.search(sentence, max(0, start - 30), start + 1), _SECOND_HALF.match(sentence, end - 1)
+    if before and not overlap(before.span(), cue):
+        start = before.start()
+    if after and not overlap(after.span(), cue):
+        end = after.end()
+    return start, end
+
+
+def _cleaned(sentence: str, span: Characters, cue: Characters) -> Characters | None:
+    """The span less articles, stray punctuation and half a bracket; None if what is left names nothing."""
+    start, end = _with_compounds(sentence, span, cue)
     if leading := _LEADING.match(sentence, start, end):
         start = leading.end()
     text = sentence[start:end]
@@ -78,4 +99,4 @@ def _cleaned(sentence: str, span: Characters) -> Characters | None:
         text = text.removesuffix(")")
     while trailing := _TRAILING.search(text):
         text = text[: trailing.start()]
-    return (start, start + len(text)) if text and names_something(text) else None
+    return (start, start + len(text)) if 0 < len(text) <= LONGEST_PHRASE and names_something(text) else None

@@ -27,8 +27,12 @@ class Window:
 
     def characters(self, span: TokenSpan) -> tuple[int, int]:
         """Where tokens of this window stand in the sentence, widened to whole words."""
-        first, last = (self.encoding.token_to_word(self.first + token) for token in (span[0], span[1] - 1))
-        return self.encoding.word_to_chars(first)[0], self.encoding.word_to_chars(last)[1]
+        return self._word(span[0])[0], self._word(span[1] - 1)[1]
+
+    def _word(self, token: int) -> tuple[int, int]:
+        place = self.encoding.word_to_chars(self.encoding.token_to_word(self.first + token) or 0)
+        assert place is not None  # only the two special tokens are in no word
+        return place
 
 
 def windows(tokenizer: "Tokenizer", sentences: Sequence[str]) -> list[Window]:

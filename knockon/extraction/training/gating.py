@@ -90,7 +90,7 @@ def _initial(network: Network, source: Path | None) -> Gate:
         # The encoder's main directions let a rare verb start out near its common synonyms.
         directions = torch.pca_lowrank(words, q=Gate.EMBEDDING, niter=4)[0]
         gate.words.weight.data = 0.4 * directions / directions.std()
-        gate.out.bias.data.fill_(-5.0)
+        gate.state_dict()["out.bias"].fill_(-5.0)  # few tokens are cues
     return gate
 
 

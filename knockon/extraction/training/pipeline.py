@@ -67,7 +67,7 @@ def train(
     rate = rate or (TUNING_RATE if source else FRESH_RATE)
     recipe = hashlib.sha256(json.dumps([rows, str(source), encoder, epochs, rate]).encode()).hexdigest()[:12]
     checkpoint = output / f"checkpoint-{recipe}.pt"
-    train_network(network, examples, tokenizer.token_to_id("[MASK]"), epochs, rate, checkpoint, progress)
+    train_network(network, examples, tokenizer.get_vocab()["[MASK]"], epochs, rate, checkpoint, progress)
     weights.save_network(network, _sample(examples), output)
 
     calibration = calibrated(output, held_out, Calibration.read(source) if source else UNFITTED)
