@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,7 +10,7 @@ import numpy as np
 from knockon.extraction import labels
 from knockon.extraction.classifier import Classifier, Judgement
 from knockon.extraction.rereading import reread_relation, reread_stance
-from knockon.extraction.tagger import Floats, Proposal, Reading, softmax
+from knockon.extraction.tagger import Floats, Proposal, softmax
 from knockon.extraction.tokens import overlap
 from knockon.ontology.concepts import names_something
 from knockon.ontology.records import RELATIONS, STANCES, Relation, Stance
@@ -39,41 +39,36 @@ class Candidate:
     features: tuple[float, ...]
 
 
-def confirmed(sentence: str, reading: Reading, proposals: list[Proposal], classifier: Classifier) -> list[Candidate]:
+def confirmed(sentences: Sequence[str], proposals: Iterable[Proposal], classifier: Classifier) -> Iterator[Candidate]:
     """The proposals whose two sides name something, each with the classifier's opinion among its features."""
-    window = reading.window
-    named = [
-        (proposal, cause, effect)
-        for proposal in proposals
-        if (cause := _cleaned(sentence, window.characters(proposal.cause), window.characters(proposal.cue)))
-        and (effect := _cleaned(sentence, window.characters(proposal.effect), window.characters(proposal.cue)))
-        and not overlap(cause, effect)
-    ]
-    judgements = classifier.judge(reading, [(proposal.cause, proposal.effect) for proposal, _, _ in named])
-    fellows = Counter(proposal.cue for proposal, _, _ in named)
-    candidates = []
-    for (proposal, cause, effect), judgement in zip(named, judgements, strict=True):
+    named = [(proposal, *spans) for proposal in proposals if (spans := _named(sentences, proposal))]
+    judgements = classifier.judge([(proposal.reading, proposal.cause, proposal.effect) for proposal, *_ in named])
+    for (proposal, cause, effect, cue), judgement in zip(named, judgements, strict=True):
         if judgement.link[labels.FORWARD] > judgement.link[labels.BACKWARD]:
-            cue, logits = window.characters(proposal.cue), proposal.kinds + judgement.kinds * np.float32(0.5)
-            relation, stance = kinds(logits)
+            number, logits = proposal.reading.window.sentence, proposal.kinds + judgement.kinds * np.float32(0.5)
+            sentence, (relation, stance) = sentences[number], kinds(logits)
             relation = reread_relation(relation, sentence[slice(*cue)], sentence[slice(*effect)])
-            stance = reread_stance(stance, sentence, min(cause + effect), max(cause + effect))
-            features = _features(proposal, judgement, float(softmax(logits[0]).max()), fellows[proposal.cue])
-            candidates.append(Candidate(window.sentence, cause, effect, cue, relation, stance, features))
-    return candidates
+            stance = reread_stance(stance, sentence, cause, effect)
+            features = _features(proposal, judgement, float(softmax(logits[0]).max()))
+            yield Candidate(number, cause, effect, cue, relation, stance, features)
+
+
+def _named(sentences: Sequence[str], proposal: Proposal) -> tuple[Characters, Characters, Characters] | None:
+    window = proposal.reading.window
+    sentence, cue = sentences[window.sentence], window.characters(proposal.cue)
+    cause, effect = (_cleaned(sentence, window.characters(span), cue) for span in (proposal.cause, proposal.effect))
+    return (cause, effect, cue) if cause and effect and not overlap(cause, effect) else None
 
 
 def kinds(logits: Floats) -> tuple[Relation, Stance]:
     return RELATIONS[logits[0].argmax()], STANCES[(logits[1] + STANCE_LEANING).argmax()]
 
 
-def _features(proposal: Proposal, judgement: Judgement, relation_chance: float, fellows: int) -> tuple[float, ...]:
-    """`fellows` counts the pairs of the same cue: beside another, a pair is likelier to be a stray."""
+def _features(proposal: Proposal, judgement: Judgement, relation_chance: float) -> tuple[float, ...]:
     cue, *sides = proposal.certainties
     chances = cue, min(sides), max(sides), float(judgement.link[labels.FORWARD])
-    shorter = min(end - start for start, end in (proposal.cause, proposal.effect))
     odds = (math.log((chance + 0.002) / (1.002 - chance)) for chance in chances)
-    return *odds, math.log(relation_chance), math.log(shorter), math.log(min(fellows, 3))
+    return *odds, math.log(relation_chance)
 
 
 def _with_compounds(sentence: str, span: Characters, cue: Characters) -> Characters:

@@ -46,7 +46,7 @@ class EventList:
         offsets = window.encoding.offsets[window.first : window.first + len(window)]
         tokens = {event: token_span(offsets, *event) for event in events if left <= event[0] and event[1] <= right}
         pairs = [pair for pair in itertools.combinations(tokens, 2) if not overlap(tokens[pair[0]], tokens[pair[1]])]
-        judgements = classifier.judge(reading, [(tokens[one], tokens[other]) for one, other in pairs])
+        judgements = classifier.judge([(reading, tokens[one], tokens[other]) for one, other in pairs])
         for pair, judgement in zip(pairs, judgements, strict=True):
             for label, (cause, effect) in ((labels.FORWARD, pair), (labels.BACKWARD, pair[::-1])):
                 if (chance := round(float(judgement.link[label]), 3)) >= LEAST_LINK:

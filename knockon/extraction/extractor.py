@@ -80,12 +80,12 @@ class Extractor:
             read = [
                 window for window, passed in zip(read, passes, strict=True) if passed or listed.get(window.sentence)
             ]
-        for reading in self.tagger.read(read):
-            position = reading.window.sentence
-            for candidate in confirmed(sentences[position], reading, self.tagger.propose(reading), self.classifier):
+        for batch in self.tagger.read(read):
+            for candidate in confirmed(sentences, self.tagger.propose(batch), self.classifier):
                 yield candidate, self.calibration.confidence(candidate)
-            if listed.get(position):
-                yield from self.events.confirmed(reading, listed[position], self.classifier)
+            for reading in batch:
+                if events := listed.get(reading.window.sentence):
+                    yield from self.events.confirmed(reading, events, self.classifier)
 
     def _kept(self, sentences: Sequence[str]) -> dict[int, list[tuple[Candidate, float]]]:
         confident = defaultdict(list)

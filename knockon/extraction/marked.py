@@ -1,11 +1,13 @@
 """`classify`: does one of two marked events cause the other? SemEval's task, as in Causal-BERT."""
 
+import itertools
 import json
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 from knockon.extraction import labels
 from knockon.extraction.classifier import Classifier
@@ -54,7 +56,7 @@ def read_marked(path: Path) -> Iterator[MarkedPair]:
         if not line.strip() or _SEMEVAL_NOTE.fullmatch(line.strip()):
             continue
         try:
-            row = json.loads(line) if line.lstrip().startswith("{") else _plain_row(line)
+            row: dict[str, Any] = json.loads(line) if line.lstrip().startswith("{") else _plain_row(line)
             name = str(row.get("id", number))
             yield checked_pair(row["text"], row["e1"], row["e2"], name) if "e1" in row else _tagged(row["text"], name)
         except (ValueError, KeyError, TypeError) as error:
@@ -88,9 +90,9 @@ def classify(pairs: Sequence[MarkedPair], folder: Path) -> list[Classification]:
         windows.append(replace(window, sentence=number))
         spans.append(((one[0] - window.first, one[1] - window.first), (two[0] - window.first, two[1] - window.first)))
     found = {}
-    for reading in Tagger(folder).read(windows):
+    for reading in itertools.chain.from_iterable(Tagger(folder).read(windows)):
         number = reading.window.sentence
-        pair, chances = pairs[number], classifier.judge(reading, [spans[number]])[0].marked
+        pair, chances = pairs[number], classifier.judge([(reading, *spans[number])])[0].marked
         events = pair.text[slice(*pair.e1)], pair.text[slice(*pair.e2)]
         found[number] = Classification(
             pair.id, labels.MARKED_LABELS[chances.argmax()], round(float(chances.max()), 3), *events

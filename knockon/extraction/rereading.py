@@ -19,6 +19,8 @@ _DISOWNED_AFTER = re.compile(
     r"(?:do|does|did|has|have) not (?:support|b[eo]\w+ out|confirm|back)",
     re.IGNORECASE,
 )
+_INSTEAD_OF = re.compile(r"(?:, (?:and )?not|\brather than)(?: (?:by|to|from|because of))?(?: (?:the|an?))? ")
+_NEGATIVE = re.compile(r"\b(?:not?|never|neither|little|un\w+)\b|n['’]t\b", re.IGNORECASE)
 _NEW_CLAUSE = re.compile(r";|,\s+(?:but|and|saying|arguing|\w+ing that)\b|\b(?:not|no|never|nobody)\b", re.IGNORECASE)
 
 
@@ -30,8 +32,14 @@ def reread_relation(relation: Relation, cue: str, effect: str) -> Relation:
     return relation
 
 
-def reread_stance(stance: Stance, sentence: str, start: int, end: int) -> Stance:
-    """A link from `start` to `end` is denied if it stands in a claim that the sentence disowns."""
+def reread_stance(stance: Stance, sentence: str, cause: tuple[int, int], effect: tuple[int, int]) -> Stance:
+    """A link is denied if it stands in a claim that the sentence disowns, or is the rejected one of two."""
+    start, end = min(cause + effect), max(cause + effect)
+    if contrast := _INSTEAD_OF.search(sentence, start):
+        if contrast.end() == max(cause, effect)[0]:
+            return "denied"
+        if stance == "denied" and end <= contrast.start() and not _NEGATIVE.search(sentence, 0, contrast.start()):
+            stance = "asserted"
     ahead = _DISOWNED_AHEAD.search(sentence, max(0, start - 200), start)
     if ahead and not _NEW_CLAUSE.search(sentence, max(0, ahead.start() - 12), end):
         return "denied"

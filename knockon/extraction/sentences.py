@@ -11,12 +11,18 @@ from knockon.extraction.wrapping import BULLET, unwrapped
 LONGEST_PIECE = 20_000
 
 _LINE = re.compile(r"[^\n]+")
+# An entry of a reference list ends on pages or a DOI, and sets off its year. Its title claims nothing.
+LONGEST_REFERENCE = 500
+_CITED_PLACE = re.compile(r"(?:(?:[\d)][,:]|\bpp\.) ?\d+[-–]\d+|\bdoi[:.]\S+)\.?\s*$", re.IGNORECASE)
+_CITED_YEAR = re.compile(r"[.,(] ?(?:19|20)\d\d[a-z]?[.,;)]")
 _SENTENCE_END = re.compile(r"[.!?][\"'”’)\]]?\s")
 
 
 def sentences(text: str) -> Iterator[tuple[int, str]]:
     """Each sentence with its offset. It equals the text there, but for line breaks that became spaces."""
     for line in _LINE.finditer(unwrapped(text)):
+        if len(line[0]) < LONGEST_REFERENCE and _CITED_PLACE.search(line[0][-150:]) and _CITED_YEAR.search(line[0]):
+            continue
         bullet = BULLET.match(line[0])
         for start, piece in _pieces(line[0], bullet.end() if bullet else 0):
             for found in sentencex.get_sentence_boundaries("en", piece):

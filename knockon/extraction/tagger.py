@@ -31,6 +31,7 @@ class Reading:
 
 @dataclass(frozen=True)
 class Proposal:
+    reading: Reading
     cause: TokenSpan
     effect: TokenSpan
     cue: TokenSpan
@@ -48,31 +49,31 @@ class Tagger:
         self._encoder = open_session(folder / "encoder.onnx")
         self._spans = open_session(folder / "spans.onnx")
 
-    def read(self, windows: Sequence[Window]) -> Iterator[Reading]:
-        """One reading a window, in no particular order."""
+    def read(self, windows: Sequence[Window]) -> Iterator[list[Reading]]:
+        """One reading a window, in batches of one length and in no particular order."""
         for batch in equal_length_batches(windows, TOKENS_PER_BATCH):
             states, cues = self._encoder.run(None, {"ids": np.array([windows[position].ids for position in batch])})
-            yield from map(Reading, (windows[position] for position in batch), states, softmax(cues))
+            yield list(map(Reading, (windows[position] for position in batch), states, softmax(cues)))
 
-    def propose(self, reading: Reading) -> list[Proposal]:
-        """Each cue's causes × effects. The head runs on one window at a time, so no batch can sway it."""
-        chances, owned = reading.cues[:, labels.CUE_START], reading.window.owned
-        starts = [start for start in np.flatnonzero(chances > LEAST_CUE).tolist() if start in owned]
-        if not starts:
-            return []
-        offsets = np.arange(len(chances)) - np.array(starts)[:, None]
-        states = np.repeat(reading.states[None], len(starts), axis=0)
+    def propose(self, batch: Sequence[Reading]) -> Iterator[Proposal]:
+        """Each cue's causes × effects."""
+        cues = [
+            (reading, start)
+            for reading in batch
+            for start in np.flatnonzero(reading.cues[:, labels.CUE_START] > LEAST_CUE).tolist()
+            if start in reading.window.owned
+        ]
+        if not cues:
+            return
+        states = np.stack([reading.states for reading, _ in cues])
+        offsets = np.arange(states.shape[1]) - np.array([[start] for _, start in cues])
         tags, kinds = self._spans.run(None, {"states": states, "offsets": offsets})
-        proposals = []
-        for start, tag, kind in zip(starts, softmax(tags), kinds, strict=True):
+        for (reading, start), tag, kind in zip(cues, softmax(tags), kinds.reshape(-1, 2, 3), strict=True):
             causes = _spans(tag, labels.CAUSE_START, labels.EFFECT_START)
             effects = _spans(tag, labels.EFFECT_START, labels.CAUSE_START)
-            cue = start, _cue_end(reading.cues, start)
-            proposals += [
-                Proposal(cause, effect, cue, kind.reshape(2, 3), (float(chances[start]), cause_chance, effect_chance))
-                for (cause, cause_chance), (effect, effect_chance) in itertools.product(causes, effects)
-            ]
-        return proposals
+            cue, cue_chance = (start, _cue_end(reading.cues, start)), float(reading.cues[start, labels.CUE_START])
+            for (cause, cause_chance), (effect, effect_chance) in itertools.product(causes, effects):
+                yield Proposal(reading, cause, effect, cue, kind, (cue_chance, cause_chance, effect_chance))
 
 
 def _cue_end(cues: Floats, start: int) -> int:

@@ -12,7 +12,7 @@ from knockon.extraction.candidates import Candidate, Characters
 from knockon.extraction.extractor import Calibration, Extractor
 from knockon.extraction.training.rows import Row
 
-UNFITTED = Calibration(weights=[0.25, 0.4, 0.1, 0.2, 0.4, 0.4, -0.3], bias=-2.5, threshold=0.6, gate_threshold=math.inf)
+UNFITTED = Calibration(weights=[0.25, 0.4, 0.1, 0.2, 0.4], bias=-2.5, threshold=0.59, gate_threshold=math.inf)
 LEAST_CANDIDATES = 100
 
 

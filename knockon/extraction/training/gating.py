@@ -1,5 +1,6 @@
 """Train the gate on the labelled cues, and on the tagger's own cues in running text."""
 
+import itertools
 import random
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
@@ -77,7 +78,7 @@ def train_gate(
 
 
 def _tagged(extractor: Extractor, sentences: list[str]) -> list[_Lesson]:
-    readings = extractor.tagger.read(windows(extractor.tokenizer, sentences))
+    readings = itertools.chain.from_iterable(extractor.tagger.read(windows(extractor.tokenizer, sentences)))
     return [_Lesson(reading.window.ids, reading.cues[:, labels.CUE_START].tolist()) for reading in readings]
 
 
