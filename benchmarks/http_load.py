@@ -16,7 +16,7 @@ import subprocess
 import sys
 import threading
 import time
-from collections import deque
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
 from urllib.parse import urlencode
 
@@ -28,19 +28,20 @@ FASTEST = 250  # questions a second, to have enough of them
 READINGS = 8
 
 
-def questions(folder: str, count: int) -> deque[tuple[str, str]]:
+def questions(folder: str, count: int) -> Iterator[tuple[str, str]]:
     source = CausalGraph(folder).location.folder_source()
     total = source.info().mentions
     mentions = source.mentions(random.Random(0).sample(range(total), min(count, total)))
     pairs = [(one.cause.text.lower(), mentions[at - at % 2].effect.text.lower()) for at, one in enumerate(mentions)]
-    return deque(dict.fromkeys(pairs))
+    return iter(list(dict.fromkeys(pairs)))
 
 
-def client(port: int, waiting: deque[tuple[str, str]], deadline: float) -> list[tuple[float, bool]]:
+def client(port: int, waiting: Iterator[tuple[str, str]], deadline: float) -> list[tuple[float, bool]]:
     """Each request's time, and whether it succeeded."""
     connection, results = http.client.HTTPConnection("127.0.0.1", port, timeout=60), []
-    while waiting and (start := time.monotonic()) < deadline:
-        cause, effect = waiting.popleft()
+    for cause, effect in waiting:
+        if (start := time.monotonic()) > deadline:
+            break
         try:
             connection.request("GET", "/ask?" + urlencode({"cause": cause, "effect": effect}))
             response = connection.getresponse()

@@ -19,6 +19,7 @@ DOCUMENTS = [
     {"text": "The drought led to crop failures.", "date": "2022-05-01", "region": "south", "title": "South"},
     {"text": "Crop failures caused famine. Famine caused migration. Irrigation prevents crop failures."},
     {"text": f"{SCRIPT}\n\nSmoking causes cancer.", "title": SCRIPT, "url": "javascript:alert(3)", "note": SCRIPT},
+    {"text": " ".join(f"Storms caused flooding in {year}." for year in range(2001, 2007))},
 ]
 
 pytestmark = pytest.mark.skipif(not CHROMIUM, reason="needs chromium on PATH: apt-get install chromium")
@@ -84,6 +85,13 @@ def test_filters_and_the_timeline(page):
     page.locator("[name=value]").fill("north")
     page.keyboard.press("Enter")
     expect(page.locator("cite")).to_have_text(["d0"])
+
+
+def test_more_quotes_come_on_request(page):
+    page.goto("/#ask?cause=storms&effect=flooding")
+    expect(page.locator("blockquote")).to_have_count(4)
+    page.get_by_role("button", name="Show 2 more").click()
+    assert len(set(page.locator("blockquote").all_inner_texts())) == 6
 
 
 def test_a_quote_opens_its_document_at_the_sentence(page):
@@ -178,4 +186,4 @@ def test_results_empty_states_and_errors_fit_a_narrow_screen(page, address, show
 
 def test_the_token_works_as_the_browsers_password(page, serve, graph):
     page.goto(serve(graph, "token-for-this-test").replace("//", "//me:token-for-this-test@"))
-    expect(page.locator("#about")).to_contain_text("4 documents")
+    expect(page.locator("#about")).to_contain_text(f"{len(DOCUMENTS)} documents")
