@@ -16,7 +16,7 @@ _LABEL = re.compile(r"[a-z]|[a-z]?\d+[a-z]?|[iv]{2,3}")  # type 1, vitamin b12, 
 
 @cache
 def _rivals() -> dict[str, set[str]]:
-    rivals = defaultdict(set)
+    rivals: dict[str, set[str]] = defaultdict(set)
     for line in word_lines("contrasts"):
         sides = [{base_form(word) for word in side.split("/")} for side in line.split()]
         for side in sides:

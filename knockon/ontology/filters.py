@@ -68,10 +68,10 @@ def _conditions(where: Mapping[str, str | Sequence[str]] | Sequence[str]) -> tup
     else:
         pairs = []
         for condition in [where] if isinstance(where, str) else where:
-            key, equals, value = condition.partition("=")
-            if not equals or not key.strip():
+            name, equals, wanted = condition.partition("=")
+            if not equals or not name.strip():
                 raise UsageError(f"{condition!r} is not a condition; write it like country=Kenya.")
-            pairs.append((key, value))
+            pairs.append((name, wanted))
     values: dict[str, set[str]] = {}
     for key, value in pairs:
         values.setdefault(key.strip().lower(), set()).add(str(value).strip().lower())

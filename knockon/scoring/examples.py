@@ -20,7 +20,8 @@ def examples(view: View, limit: int) -> list[tuple[str, str]]:
             found.append(
                 (-hops.weight[best], {key, hops.concepts.keys[best]}, (quote.cause.text.lower(), effect.lower()))
             )
-    pairs, used = [], set()
+    pairs = []
+    used: set[str] = set()
     for _, keys, pair in sorted(found, key=lambda option: option[0]):
         if not keys & used:
             pairs.append(pair)

@@ -33,7 +33,7 @@ class Wording:
 
 @lru_cache(100_000)
 def wording(name: str) -> Wording:
-    words = [word for word in _WORD.findall(name.replace("'s", "").replace(".", "")) or [name]]
+    words = _WORD.findall(name.replace("'s", "").replace(".", "")) or [name]
     is_glue = [word in word_set("function") and not (word == "a" and word is words[-1]) for word in words]
     if all(is_glue):
         is_glue = [False] * len(words)

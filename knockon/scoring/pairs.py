@@ -27,7 +27,7 @@ class Pair:
 
 def read_pairs(path: Path) -> list[Pair]:
     rows = read_table(path, ["cause|x|from", "effect|y|to"], ["label", "kind"], headerless=True)
-    pairs = [Pair(*(row.cells[name] for name in ("cause", "effect", "label", "kind")), row.line) for row in rows]
+    pairs = [Pair(row.cells["cause"], row.cells["effect"], row.cells["label"], row.cells["kind"], row.line) for row in rows]
     for pair in pairs:
         try:
             check_phrase(pair.cause)

@@ -8,14 +8,9 @@ from knockon.ontology.errors import UsageError
 from knockon.ontology.inflection import word_table
 from knockon.scoring.view import check_phrase
 
-_OPENING = re.compile(
-    r"(?:(?:is it (?:possible|likely|true) (?:that|for)|could|can|may|might|will|would|does|do|did|should|is|are|was|were|has|have)\s+)*",
-    re.IGNORECASE,
-)
-_BEFORE_VERB = re.compile(
-    r"(?:\s+(?:could|can|may|might|will|would|have|be|been|is|are|to|ever|really|also|possibly|help|likely))+$",
-    re.IGNORECASE,
-)
+_MODALS = "could|can|may|might|will|would|should|does|do|did|is|are|was|were|has|have"
+_OPENING = re.compile(rf"^(?:(?:is it (?:possible|likely|true) (?:that|for)|{_MODALS})\s+)*", re.IGNORECASE)
+_BEFORE_VERB = re.compile(rf"(?:\s+(?:{_MODALS}|be|been|to|ever|really|also|possibly|help|likely))+$", re.IGNORECASE)
 _MOVES = {"promotes": "", "backward": "", "inhibits": "less ", "worsens": "worse ", "improves": "better "}
 _TIERS = (("promotes", "inhibits", "backward"), ("worsens", "improves"), ("weak promotes", "weak inhibits"))
 
@@ -30,8 +25,7 @@ def _verbs(tier: tuple[str, ...]) -> tuple[re.Pattern[str], dict[str, str]]:
 def two_phrases(question: str) -> tuple[str, str]:
     """The cause and the effect. "Do tariffs reduce imports?" asks about tariffs and less imports."""
     check_phrase(question)
-    text = " ".join(question.split()).rstrip("?.! ")
-    text = text[_OPENING.match(text).end() :]  # type: ignore[union-attr]
+    text = _OPENING.sub("", " ".join(question.split()).rstrip("?.! "))
     for pattern, kinds in map(_verbs, _TIERS):
         # In "tax cuts boost growth" and "rates lower fuel prices" the verb is the first that can follow "could".
         found = sorted(pattern.finditer(text), key=lambda verb: verb[0].endswith("s"))
