@@ -13,7 +13,7 @@ from knockon.kg.source import Info
 from knockon.ontology.errors import KnockonError, UsageError
 from knockon.ontology.filters import Day, Filters, Where
 from knockon.ontology.progress import Progress, silent
-from knockon.ontology.records import Document, Mention, Skipped
+from knockon.ontology.records import Document, Mention, Relation, Skipped, Stance
 from knockon.scoring import rankings, verdict
 from knockon.scoring.answers import Answer, Ranking, Routes
 from knockon.scoring.question import two_phrases
@@ -23,13 +23,17 @@ from knockon.scoring.view import View
 if TYPE_CHECKING:
     from knockon.extraction.marked import Classification
     from knockon.extraction.readers import Columns
+    from knockon.kg.correcting import Corrected
     from knockon.kg.neo4j.push import Pushed
     from knockon.kg.report import Report
+    from knockon.kg.teaching import Taught
     from knockon.planning.audit import Audit
     from knockon.planning.causal_map import CausalMap
     from knockon.planning.reading import MapLike
     from knockon.planning.whatif import WhatIf
     from knockon.scoring.evaluation import Evaluation
+    from knockon.scoring.methods.method import Method, MethodAnswer
+    from knockon.scoring.term_candidates import TermCandidate
 
 PathName = str | Path
 
@@ -90,6 +94,62 @@ class CausalGraph:
 
         return remove(self.location.folder, _flat(names), progress)
 
+    def terms(self, file: PathName | None = None, *, progress: Progress = silent) -> "Taught":
+        """Put a table of term, relation and concept in force, in place of the last. With none, report on that."""
+        from knockon.kg.teaching import teach
+
+        return teach(self.location.folder, None if file is None else Path(file), progress)
+
+    def suggest_terms(self, phrase: str) -> "list[TermCandidate]":
+        """Concepts of this graph that a row of terms might tie to the phrase, or keep from it."""
+        from knockon.scoring.term_candidates import term_candidates
+
+        view = self.view()
+        return term_candidates(view, view.topic(phrase))
+
+    def correct(
+        self,
+        mention: str,
+        *,
+        reject: bool = False,
+        reverse: bool = False,
+        relation: Relation | None = None,
+        stance: Stance | None = None,
+        undo: bool = False,
+        progress: Progress = silent,
+    ) -> "Corrected":
+        """Correct the mention whose id starts so, wherever its sentence stands."""
+        from knockon.kg.correcting import correct
+
+        return correct(self.location.folder, mention, reject, reverse, relation, stance, undo, progress)
+
+    def add_mention(
+        self,
+        quote: str,
+        cause: str,
+        effect: str,
+        *,
+        cue: str | None = None,
+        relation: Relation = "promotes",
+        stance: Stance = "asserted",
+        progress: Progress = silent,
+    ) -> "Corrected":
+        """Add a mention to the stored sentence that has `quote`. The cause, effect and cue are words of it."""
+        from knockon.kg.correcting import add
+
+        return add(self.location.folder, quote, cause, effect, cue, relation, stance, progress)
+
+    def corrections(self) -> "list[Corrected]":
+        from knockon.kg.correcting import listed
+
+        return listed(self.location.folder)
+
+    def export_corrections(self, output: PathName) -> int:
+        """Write the corrected sentences for `knockon train`. Returns how many."""
+        from knockon.kg.training_sentences import export_sentences
+
+        return export_sentences(self.location.folder_source(), Path(output))
+
     def push(self, address: str, *, replace: bool = False, progress: Progress = silent) -> "Pushed":
         """Make a Neo4j server equal to this folder. `replace` lets it take the place of another folder's graph."""
         from knockon.kg.neo4j.push import push
@@ -106,16 +166,35 @@ class CausalGraph:
         raise KnockonError(f"The graph has no document with the key {key!r}.")
 
     def ask(
-        self, cause: str, effect: str | None = None, *, hops: int = 2, quotes: int = 5, **limits: Unpack[Limits]
-    ) -> Answer:
+        self,
+        cause: str,
+        effect: str | None = None,
+        *,
+        hops: int = 2,
+        quotes: int = 5,
+        method: str | None = None,
+        thresholds: Sequence[float] = (),
+        progress: Progress = silent,
+        **limits: Unpack[Limits],
+    ) -> "Answer | MethodAnswer":
         """Could `cause` cause `effect`? With no `effect`, `cause` is the whole question."""
         phrases = two_phrases(cause) if effect is None else (cause, effect)
+        if method or thresholds:
+            return self._method(method, thresholds, progress, limits).answer(*phrases, quotes)
         view = self.view(**limits)
         return verdict.answer(view, view.topic(phrases[0]), view.topic(phrases[1]), hops, quotes)
 
     def ask_pairs(
-        self, pairs: PathName | Iterable[tuple[str, str]], *, hops: int = 2, quotes: int = 5, **limits: Unpack[Limits]
-    ) -> Iterator[Answer]:
+        self,
+        pairs: PathName | Iterable[tuple[str, str]],
+        *,
+        hops: int = 2,
+        quotes: int = 5,
+        method: str | None = None,
+        thresholds: Sequence[float] = (),
+        progress: Progress = silent,
+        **limits: Unpack[Limits],
+    ) -> "Iterator[Answer | MethodAnswer]":
         """An answer for each pair, in order. `pairs` may be a table with the columns cause and effect."""
         from knockon.scoring.pairs import answers, read_pairs
 
@@ -124,6 +203,9 @@ class CausalGraph:
             if isinstance(pairs, PathName)
             else list(pairs)
         )
+        if method or thresholds:
+            opened = self._method(method, thresholds, progress, limits)
+            return (opened.answer(*pair, quotes) for pair in asked)
         return answers(self.view(**limits), asked, hops, quotes)
 
     def causes(self, effect: str, *, hops: int = 1, limit: int = 15, **limits: Unpack[Limits]) -> Ranking:
@@ -222,11 +304,19 @@ class CausalGraph:
         return whatif.on_map(reading.read_map(map, blank_sign=1), _flat(shocks), hops, limit, min_weight)
 
     def evaluate(
-        self, pairs: PathName, *, hops: int = 2, progress: Progress = silent, **limits: Unpack[Limits]
+        self,
+        pairs: PathName,
+        *,
+        hops: int = 2,
+        method: str | None = None,
+        progress: Progress = silent,
+        **limits: Unpack[Limits],
     ) -> "list[Evaluation]":
         """Score the answers to a table of labelled pairs, beside two baselines that need no documents."""
-        from knockon.scoring.evaluation import evaluate
+        from knockon.scoring.evaluation import evaluate, evaluate_method
 
+        if method:
+            return evaluate_method(lambda: self._method(method, (), progress, limits), Path(pairs), progress)
         return evaluate(self.view(**limits), Path(pairs), hops, progress)
 
     def cypher(self, query: str, parameters: Parameters = None, **options: Unpack[QueryOptions]) -> Rows:
@@ -264,10 +354,14 @@ class CausalGraph:
     @staticmethod
     def classify(file: PathName, *, model: PathName | None = None) -> "list[Classification]":
         """Label marked pairs of events with their direction, by SemEval's rule."""
+        from knockon.extraction import causal_bert
         from knockon.extraction.marked import classify, read_marked
         from knockon.extraction.runtime import model_folder
 
-        return classify(list(read_marked(Path(file))), model_folder(model))
+        pairs = list(read_marked(Path(file)))
+        if model and causal_bert.is_model(Path(model)):
+            return causal_bert.classify(pairs, Path(model))
+        return classify(pairs, model_folder(model))
 
     def view(self, **limits: Unpack[Limits]) -> View:
         """The graph as it now stands, under these limits."""
@@ -276,6 +370,11 @@ class CausalGraph:
             self._views.cache_clear()  # lets go of the old version's files
             self._source = source
         return self._views(source, Filters.of(**limits))
+
+    def _method(self, name: str | None, thresholds: Sequence[float], progress: Progress, limits: Limits) -> "Method":
+        from knockon.scoring.methods import open_method
+
+        return open_method(name, self.location.folder_source(), Filters.of(**limits), thresholds, progress)
 
 
 def _flat(given: Iterable[PathName | Iterable[PathName]]) -> list[str]:

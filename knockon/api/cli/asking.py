@@ -1,7 +1,8 @@
 """Commands that put questions to a graph."""
 
+from contextlib import nullcontext
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
@@ -9,7 +10,15 @@ from knockon.api.cli.options import Graph, Hops, Json, Limit, Since, Until, Wher
 from knockon.api.cli.output import counted, progress_bar, show, show_json
 from knockon.api.cli.quotes import VERDICT_STYLES, show_answer, show_ranking, show_routes
 from knockon.ontology.errors import UsageError
-from knockon.scoring.answers import Ranking, Routes
+from knockon.ontology.progress import silent
+from knockon.scoring.answers import Answer, Ranking, Routes
+
+if TYPE_CHECKING:
+    from knockon.scoring.methods.method import MethodAnswer
+
+Method = Annotated[
+    str | None, Option(metavar="NAME", help="Use a method of the 2019 paper: pmi, cea, dcc, dcc-embed or nlm-bert.")
+]
 
 
 @app.command()
@@ -19,6 +28,10 @@ def ask(
     pairs: Annotated[Path | None, Option(metavar="CSV", help="Ask each row of a table of cause and effect.")] = None,
     hops: Hops = 2,
     quotes: Annotated[int, Option(min=1, help="The most quotes for, and against.")] = 5,
+    method: Method = None,
+    threshold: Annotated[
+        list[float] | None, Option(help="The method's least score for a yes; given again, its least c-score.")
+    ] = None,
     since: Since = None,
     until: Until = None,
     where: Where = None,
@@ -26,22 +39,29 @@ def ask(
     json: Json = False,
 ) -> None:
     """Could X cause Y? Answers yes, no or unknown, with the sentences that say so."""
-    if cause is not None and pairs is None:
-        answer = open_graph(graph).ask(cause, effect, hops=hops, quotes=quotes, since=since, until=until, where=where)
-        (show_json if json else show_answer)(answer)
-    elif pairs is not None and cause is None:
-        for answer in open_graph(graph).ask_pairs(
-            pairs, hops=hops, quotes=quotes, since=since, until=until, where=where
-        ):
-            if json:
-                show_json(answer)
-                continue
-            notes = [name for name in ("indirect", "mirrored", "contested") if getattr(answer, name)]
-            details = ", ".join([counted(answer.count, "mention"), *notes])
-            verdict = f"{answer.verdict:8}", VERDICT_STYLES[answer.verdict]
-            show(verdict, f"{answer.score:.2f}  {answer.cause} → {answer.effect}  ", (details, "dim"))
-    else:
+    if (cause is None) == (pairs is None):
         raise UsageError('Give either a question, as in `knockon ask drought "crop failure"`, or --pairs with a table.')
+    options: dict[str, Any] = {"hops": hops, "quotes": quotes, "since": since, "until": until, "where": where}
+    with progress_bar() if method else nullcontext(silent) as progress:
+        options |= {"method": method, "thresholds": threshold or (), "progress": progress}
+        opened = open_graph(graph)
+        answers = opened.ask_pairs(pairs, **options) if pairs else iter([opened.ask(cause or "", effect, **options)])
+    for answer in answers:
+        show_json(answer) if json else _show_answer(answer, briefly=pairs is not None)
+
+
+def _show_answer(answer: "Answer | MethodAnswer", briefly: bool) -> None:
+    if not isinstance(answer, Answer):
+        from knockon.api.cli.methods import show_method_answer, show_method_line
+
+        (show_method_line if briefly else show_method_answer)(answer)
+    elif briefly:
+        notes = [name for name in ("indirect", "mirrored", "contested") if getattr(answer, name)]
+        details = ", ".join([counted(answer.count, "mention"), *notes])
+        verdict = f"{answer.verdict:8}", VERDICT_STYLES[answer.verdict]
+        show(verdict, f"{answer.score:.2f}  {answer.cause} → {answer.effect}  ", (details, "dim"))
+    else:
+        show_answer(answer)
 
 
 @app.command()
@@ -96,6 +116,7 @@ def paths(
 @app.command()
 def evaluate(
     pairs: Annotated[Path, Argument(help="A table of cause, effect and label.")],
+    method: Method = None,
     hops: Hops = 2,
     since: Since = None,
     until: Until = None,
@@ -105,19 +126,26 @@ def evaluate(
 ) -> None:
     """Score the answers to labelled questions, beside two baselines that need no documents."""
     with progress_bar() as progress:
-        rows = open_graph(graph).evaluate(pairs, hops=hops, since=since, until=until, where=where, progress=progress)
+        rows = open_graph(graph).evaluate(
+            pairs, hops=hops, method=method, since=since, until=until, where=where, progress=progress
+        )
+    width = 28 if method else 18
     if not json:
-        show((f"{'':18}{'against':12}{'best accuracy':18}{'best F1':18}{'AUC':7}{'yes: precision':16}recall", "bold"))
+        best_columns = f"{'best accuracy':{width}}{'best F1':{width}}"
+        show((f"{'':18}{'against':12}{best_columns}{'AUC':7}{'yes: precision':16}recall", "bold"))
     for row in rows:
         if json:
             show_json(row)
             continue
         best = (
-            f"{value:.3f} at {at:.3f}"
-            for value, at in ((row.best_accuracy, row.accuracy_threshold), (row.best_f1, row.f1_threshold))
+            f"{value:.3f} at {at:{'g' if method else '.3f'}}" + ("" if c_at is None else f" and {c_at:g}")
+            for value, at, c_at in (
+                (row.best_accuracy, row.accuracy_threshold, row.accuracy_c_threshold),
+                (row.best_f1, row.f1_threshold, row.f1_c_threshold),
+            )
         )
         verdict = "" if row.recall is None else f"{row.precision or 0:<16.3f}{row.recall:.3f}"
-        show(f"{row.method:18}{row.kind:12}", *(f"{text:18}" for text in best), f"{row.auc:<7.3f}{verdict}")
+        show(f"{row.method:18}{row.kind:12}", *(f"{text:{width}}" for text in best), f"{row.auc:<7.3f}{verdict}")
 
 
 def _show_lines(result: Ranking | Routes) -> None:

@@ -5,15 +5,17 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from knockon.api.cli.options import Json, Model, app
+from knockon.api.cli.options import Json, app
 from knockon.api.cli.output import counted, progress_bar, show, show_json
-from knockon.ontology.errors import KnockonError
+from knockon.ontology.errors import KnockonError, UsageError
 
 
 @app.command()
 def classify(
     file: Annotated[Path, Argument(help="JSON Lines with text, e1 and e2, or sentences with <e1> and <e2> tags.")],
-    model: Model = None,
+    model: Annotated[
+        str | None, Option(metavar="FOLDER", help="An extractor or a Causal-BERT model from `knockon train`.")
+    ] = None,
     json: Json = False,
 ) -> None:
     """Say whether one of two marked events causes the other, and which."""
@@ -41,9 +43,18 @@ def train(
     text: Annotated[
         list[str] | None, Option(metavar="PATH", help="Unlabelled documents for the gate to learn from.")
     ] = None,
+    architecture: Annotated[
+        str | None, Option(metavar="NAME", help="Train Causal-BERT instead: c-bert, event-aware or masked-event.")
+    ] = None,
+    device: Annotated[
+        str | None, Option(metavar="NAME", help="For Causal-BERT: cpu, cuda or mps. Default: cuda if there is one.")
+    ] = None,
 ) -> None:
-    """Fine-tune the extractor on labelled sentences, or train a new one."""
+    """Fine-tune the extractor on labelled sentences, or train a new one, or a Causal-BERT model."""
+    if text if architecture else device:
+        raise UsageError("--text is for the extractor alone, and --device for --architecture alone.")
     try:
+        from knockon.extraction.training import causal_bert
         from knockon.extraction.training.pipeline import train
         from knockon.extraction.training.rows import sample_sentences
     except ModuleNotFoundError as error:
@@ -51,5 +62,10 @@ def train(
             f'Training needs {error.name}; in knockon\'s checkout, run `pip install ".[train]"`.'
         ) from error
     with progress_bar() as progress:
-        sentences = train(files, output, model, encoder, epochs, rate, sample_sentences(text or []), progress)
-    show(f"Trained on {counted(sentences, 'sentence')}. Use it with `knockon build --model {output}`.")
+        if architecture:
+            base = Path(model) if model else None
+            sentences = causal_bert.train(files, output, architecture, base, encoder, epochs, rate, device, progress)
+        else:
+            sentences = train(files, output, model, encoder, epochs, rate, sample_sentences(text or []), progress)
+    command = "classify" if architecture else "build"
+    show(f"Trained on {counted(sentences, 'sentence')}. Use it with `knockon {command} --model {output}`.")

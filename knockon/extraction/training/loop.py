@@ -30,7 +30,7 @@ def fit(
     peaks = [group["lr"] for group in optimiser.param_groups]
     first_epoch = 0
     if checkpoint and checkpoint.exists():
-        first_epoch, weights, moments = torch.load(checkpoint)
+        first_epoch, weights, moments = torch.load(checkpoint, map_location="cpu")
         model.load_state_dict(weights)
         optimiser.load_state_dict(moments)
     model.train()
