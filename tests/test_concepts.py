@@ -13,6 +13,8 @@ READINGS = [
     ("lifting of sanctions", -1, "sanctions"),
     ("prices stopped rising", -1, "prices"),
     ("wage growth", 1, "wage"),
+    ("favorable mortgage rates", -1, "mortgage rates"),
+    ("favorable mortgage lending", 1, "mortgage lending"),
     ("lower-than-expected earnings", -1, "earnings"),
     ("sales fell sharply", -1, "sales"),
     ("prices to rise", 1, "prices"),

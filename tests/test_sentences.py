@@ -9,7 +9,7 @@ from knockon.extraction.sentences import sentences
 
 PROSE = (
     "As the oceans warm, coastal regions will face heavier storms, says the Intergovernmental Panel on Ocean "
-    "Science (IPOS) in a report of 12 March. Dr. Amina Rahman, director of the International Centre for River "
+    "Science (IPOS) in a report of 12 March. The Mt. Kenya warden, director of the International Centre for River "
     "Deltas, said that floods in Bangladesh, India and Myanmar cut rice yields by 14% in 2021. Prices rose – and "
     "kept rising – until the U.S. Department of Agriculture released its stocks. The World Food Programme "
     "bought 40,000 tonnes."
@@ -125,3 +125,19 @@ def test_text_with_no_sentence_ends_comes_in_bounded_pieces(unit):
     found = [sentence for _, sentence in sentences(text)]
     assert all(len(sentence) <= 20_000 for sentence in found)
     assert "".join("".join(found).split()) == "".join(text.split())
+
+
+def test_an_abbreviation_after_a_hyphen_ends_no_sentence():
+    assert len(split("Sales in the Minneapolis-St. Paul area rose. Rents fell.")) == 2
+
+
+@pytest.mark.parametrize(
+    ("line", "sentence_count"),
+    [
+        ("Harbour Office (2019). Fog causes delays at sea. Port Studies, 12(3), 44-59.", 0),
+        ("Harbour Office. Fog causes delays at sea. Port Stud. 2019;12:44-59.", 0),
+        ("In 2019, fog caused delays. The home side lost 44-59.", 2),
+    ],
+)
+def test_an_entry_of_a_reference_list_is_not_prose(line, sentence_count):
+    assert len(split(line)) == sentence_count

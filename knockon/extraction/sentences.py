@@ -15,6 +15,7 @@ _LINE = re.compile(r"[^\n]+")
 LONGEST_REFERENCE = 500
 _CITED_PLACE = re.compile(r"(?:(?:[\d)][,:]|\bpp\.) ?\d+[-–]\d+|\bdoi[:.]\S+)\.?\s*$", re.IGNORECASE)
 _CITED_YEAR = re.compile(r"[.,(] ?(?:19|20)\d\d[a-z]?[.,;)]")
+_JOINED_ABBREVIATION = re.compile(r"[-/](?=(?:St|Ft|Mt)\.)")  # the splitter knows these only after a space
 _SENTENCE_END = re.compile(r"[.!?][\"'”’)\]]?\s")
 
 
@@ -25,7 +26,7 @@ def sentences(text: str) -> Iterator[tuple[int, str]]:
             continue
         bullet = BULLET.match(line[0])
         for start, piece in _pieces(line[0], bullet.end() if bullet else 0):
-            for found in sentencex.get_sentence_boundaries("en", piece):
+            for found in sentencex.get_sentence_boundaries("en", _JOINED_ABBREVIATION.sub(" ", piece)):
                 sentence = piece[found["start_index"] : found["end_index"]]
                 if stripped := sentence.strip():
                     yield line.start() + start + found["start_index"] + sentence.index(stripped[0]), stripped

@@ -131,13 +131,14 @@ def head_word(words: list[Word]) -> Word:
 def _product(moves: list[Word], head: frozenset[str], things: set[str]) -> int:
     """Multiply the moves, from the one nearest the thing outwards."""
     trend = 1
+    is_bad = "harm" in head or ("debt" in head and "tally" in things)
     tighter = 1 if "constraint" in head else -1
     for move in reversed(moves):
         match move.sense:
             case "down" | "not":
                 trend = -trend
             case "better" | "worse":  # these say where the thing ends up: a worsening shortage of water is less water
-                trend = 1 if (move.sense == "worse") == ("harm" in head) else -1
+                trend = 1 if (move.sense == "worse") == is_bad else -1
             case "tight":
                 trend *= tighter
             case "loose":
