@@ -50,7 +50,7 @@ function input(task, params) {
   const picker = h("input", { type: "file", hidden: true, onchange: () => take(picker.files[0]) });
   const text = h(
     "textarea",
-    { id: "text", name: "text", rows: 5, hidden: params.has("file"), placeholder: hint, "aria-label": label },
+    { id: "text", name: "text", rows: 6, hidden: params.has("file"), placeholder: hint, "aria-label": label },
     params.get("text"),
   );
   const tryExample = async () =>

@@ -20,7 +20,7 @@ export function documentView(params) {
 function page({ document: found, mentions }, params) {
   const title = found.title || found.id;
   document.title = joined(title, "knockon");
-  const facts = { id: found.id, date: day(found.date), source: found.source, url: address(found.url), ...found.meta };
+  const facts = { title: found.title, id: found.id, date: day(found.date), source: found.source, url: address(found.url), ...found.meta };
   return h(
     "div.columns",
     h(
