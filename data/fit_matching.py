@@ -31,6 +31,10 @@ def examples(data):
     with gzip.open(Path(__file__).parent / "matches/labels.jsonl.gz") as lines:
         rows = list(map(json.loads, lines))
     groups = [[name(place) for place in (row["asked"], *row["yes"], *row["no"])] for row in rows]
+    for line in (Path(__file__).parent / "matches/written.txt").read_text("utf-8").splitlines():
+        asked, yes, no = ([meaning(phrase).name for phrase in cell.split(";")] for cell in line.split("|"))
+        groups.append(asked + yes + no)
+        rows.append({"yes": yes, "no": no})
     names = sorted({name for group in groups for name in group})
     vector = dict(zip(names, vectors_of(names), strict=True))
     inputs = [

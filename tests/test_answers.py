@@ -247,3 +247,15 @@ def test_a_graph_with_no_mentions_answers_unknown(build_graph):
         (),
         [],
     )
+
+
+def test_one_source_against_another_is_a_contested_yes(sample_graph):
+    answer = sample_graph.ask("fuel subsidies", "smuggling")
+    assert (answer.verdict, answer.contested) == ("yes", True)
+
+
+def test_a_synonym_matches_and_a_figure_of_speech_does_not(build_graph):
+    graph = build_graph("The recession caused joblessness.", "The price war caused bankruptcies.")
+    assert graph.ask("recession", "unemployment").verdict == "yes"
+    assert graph.ask("war", "bankruptcies").verdict == "unknown"
+    assert graph.ask("price wars", "bankruptcies").verdict == "yes"

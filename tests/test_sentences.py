@@ -9,7 +9,7 @@ from knockon.extraction.sentences import sentences
 
 PROSE = (
     "As the oceans warm, coastal regions will face heavier storms, says the Intergovernmental Panel on Ocean "
-    "Science (IPOS) in a report of 12 March. The Mt. Kenya warden, director of the International Centre for River "
+    "Science (IPOS) in a report of 12 March. Its lead author, the director of the International Centre for River "
     "Deltas, said that floods in Bangladesh, India and Myanmar cut rice yields by 14% in 2021. Prices rose – and "
     "kept rising – until the U.S. Department of Agriculture released its stocks. The World Food Programme "
     "bought 40,000 tonnes."

@@ -43,9 +43,10 @@ def unwrapped(text: str) -> str:
 
 
 def _is_plain_wrap(line: str, following: str) -> bool:
+    is_open = len(line) > LONGEST_HEADLINE and line.rsplit(maxsplit=1)[-1] in word_set("function")
     return (
         NARROWEST_WRAP <= len(line) <= WIDEST_WRAP
-        and (_dangles(line) or (line[-1] not in ".:" and bool(_LOWER_CASE_WORD.match(following))))
+        and (is_open or _dangles(line) or (line[-1] not in ".:" and bool(_LOWER_CASE_WORD.match(following))))
         and _needed(line, following) >= FULL * len(following)
         and not BULLET.match(following)
     )

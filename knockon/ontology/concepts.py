@@ -2,6 +2,7 @@
 
 import unicodedata
 from dataclasses import dataclass
+from functools import lru_cache
 
 from knockon.ontology.inflection import base_form
 from knockon.ontology.lexicon import LINKS, Word, read_words, word_of
@@ -63,9 +64,12 @@ def is_trend_word(word: str) -> bool:
     return bool(word_of(phrase_text(word)).sense)
 
 
+@lru_cache(100_000)
 def is_vague(key: str) -> bool:
     """Whether a concept is too general to mean the same in two sentences: problems, effects, people."""
     parts = [part for part in key.split() if part not in word_set("function") and part not in word_set("pronouns")]
+    if parts and not any(word_of(part).things & {"vague", "empty"} for part in parts):
+        return False  # most keys, and looking up whole phrases is slow
     whole = (" ".join(parts), " ".join(reversed(parts)))
     return any("vague" in word_of(text).things for text in whole) or (
         key != "us" and all(word_of(part).things & {"vague", "empty"} for part in parts)

@@ -6,7 +6,8 @@ A small network judges the two vectors together with the words that the concepts
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,6 +20,7 @@ from knockon.scoring.vectors import vectors_of
 
 _WORD = re.compile(r"\w+")
 _JOINING = frozenset({"and", "or"})
+NEGLIGIBLE = 0.3
 STEM = 5  # letters; words that start alike are probably one family
 
 
@@ -29,6 +31,7 @@ class Wording:
     head: str  # the last word before any preposition
     has_tail: bool
     is_list: bool
+    figurative: frozenset[str]  # words that a compound gives another sense: "war" in "price war"
 
 
 @lru_cache(100_000)
@@ -43,16 +46,25 @@ def wording(name: str) -> Wording:
     first = is_glue.index(False)
     end = next((at for at in range(first, len(words)) if is_glue[at] and words[at] not in _JOINING), len(words))
     stems = frozenset(base[:STEM] for base in spelt)
-    return Wording(
-        spelt, stems, base_form(words[end - 1]).split()[-1], end < len(words), not _JOINING.isdisjoint(words)
-    )
+    figurative = frozenset(pair[1] for pair in pairwise(spelt) if pair in _idioms())
+    head = base_form(words[end - 1]).split()[-1]
+    return Wording(spelt, stems, head, end < len(words), not _JOINING.isdisjoint(words), figurative)
+
+
+@cache
+def _idioms() -> set[tuple[str, ...]]:
+    return {tuple(map(base_form, idiom.split("_"))) for idiom in word_set("idioms")}
 
 
 def chances(name: str, vector: Floats, names: Sequence[str], vectors: Floats) -> NDArray[np.float64]:
     """For each of `names`, the chance that a claim about it is a claim about `name`."""
-    asked = wording(name).spelt.keys()
-    allowed = np.array([not contrasts(asked, wording(other).spelt.keys()) for other in names], bool)
-    return allowed * sigmoid(forward("matching", features(name, vector, names, vectors))[:, 0])
+    match = sigmoid(forward("matching", features(name, vector, names, vectors))[:, 0])
+    asked = wording(name)
+    for at in np.flatnonzero(match > NEGLIGIBLE):
+        other = wording(names[at])
+        other_sense = not (other.figurative - asked.figurative).isdisjoint(asked.spelt)
+        match[at] *= not other_sense and not contrasts(asked.spelt.keys(), other.spelt.keys())
+    return np.where(match > NEGLIGIBLE, match, 0)
 
 
 def features(name: str, vector: Floats, names: Sequence[str], vectors: Floats) -> Floats:

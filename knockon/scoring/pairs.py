@@ -1,5 +1,6 @@
 """Many questions at once."""
 
+import itertools
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -27,7 +28,9 @@ class Pair:
 
 def read_pairs(path: Path) -> list[Pair]:
     rows = read_table(path, ["cause|x|from", "effect|y|to"], ["label", "kind"], headerless=True)
-    pairs = [Pair(row.cells["cause"], row.cells["effect"], row.cells["label"], row.cells["kind"], row.line) for row in rows]
+    pairs = [
+        Pair(row.cells["cause"], row.cells["effect"], row.cells["label"], row.cells["kind"], row.line) for row in rows
+    ]
     for pair in pairs:
         try:
             check_phrase(pair.cause)
@@ -40,6 +43,8 @@ def read_pairs(path: Path) -> list[Pair]:
 
 
 def answers(view: View, pairs: Sequence[tuple[str, str]], hops: int, quotes: int) -> Iterator[Answer]:
+    for phrase in itertools.chain(*pairs):
+        check_phrase(phrase)
     for first in range(0, len(pairs), EMBEDDED_AT_ONCE):
         some = pairs[first : first + EMBEDDED_AT_ONCE]
         vectors_of([name for pair in some for phrase in pair for name in names_to_embed(meaning(phrase))])

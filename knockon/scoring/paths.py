@@ -40,6 +40,9 @@ class Chain:
     behind: tuple[Leg, ...]  # from the effect
     weight: float
 
+    def __len__(self) -> int:
+        return len(self.ahead) + len(self.behind)
+
     @property
     def sign(self) -> int:
         return math.prod(int(hops.sign[hop]) for hops, hop in self.ahead + self.behind)
@@ -51,7 +54,7 @@ class Chain:
     def repeats(self, other: "Chain") -> bool:
         """Whether it passes through every stop of another chain of the same sign."""
         shared = len(self.through & other.through)
-        return shared >= len(other.ahead) + len(other.behind) - 1 and self.sign == other.sign
+        return shared >= len(other) - 1 and self.sign == other.sign
 
 
 def check_hops(hops: int) -> None:

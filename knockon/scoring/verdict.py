@@ -12,17 +12,18 @@ from knockon.scoring.view import View
 
 QUOTES, FEW = 5, 3
 CONTESTED_SHARE = 0.25  # of the support
-LEAST_CHAIN = 0.08
+OUTWEIGHS = 1.25  # one source against another is a dispute, whichever was read with more confidence
+LEAST_STEP = 0.33  # the geometric mean weight of the steps of a chain that makes a yes
 
 
 def decide(case: Case) -> tuple[Verdict, bool]:
     """The verdict, and whether it rests on paths alone."""
     supporting, opposing = case.forward.supporting, case.forward.opposing
-    if opposing[~opposing.mirrored].support > supporting.support:
+    if opposing[~opposing.mirrored].support > OUTWEIGHS * supporting.support:
         return "no", False
     if len(supporting):
         return "yes", False
-    if case.agreeing and case.agreeing[0].weight >= LEAST_CHAIN:
+    if case.agreeing and case.agreeing[0].weight >= LEAST_STEP ** len(case.agreeing[0]):
         return "yes", True
     return "unknown", False
 

@@ -1,7 +1,6 @@
 """Routes that put questions to the graph, or describe it."""
 
 from dataclasses import dataclass
-from itertools import chain
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Body, HTTPException, Query, Response
@@ -25,7 +24,6 @@ from knockon.ontology.errors import KnockonError, Unavailable
 from knockon.ontology.records import Document, Mention
 from knockon.scoring.answers import Answer, Ranking, Routes
 from knockon.scoring.suggestions import Suggestion
-from knockon.scoring.view import check_phrase
 
 router = APIRouter(tags=["questions"])
 QUICK = in_lane("questions")
@@ -71,8 +69,6 @@ def ask_pairs(
 ) -> Response:
     """An answer for each pair, in order."""
     asked = [(pair.cause, pair.effect) for pair in pairs]
-    for phrase in chain(*asked):  # one bad phrase refuses the batch before any work is done
-        check_phrase(phrase)
     return reply(list(graph.ask_pairs(asked, hops=hops, quotes=quotes, **filters)))
 
 
