@@ -35,14 +35,16 @@ def teach(folder: Path, file: Path | None, progress: Progress) -> Taught:
     if file is None:
         return Taught(_matches(open_snapshot(folder)), ())
     rows, own = read_rows(file), folder / store.TERMS
-    wanted = {term.id for term in vocabulary_of(rows, file).rules.terms}
+    vocabulary_of(rows, file)  # refused by its own line numbers, before anything changes
     with store.writing(folder) as old:
         before = open_snapshot(folder).vocabulary.rules.terms
         corrections_in(folder)  # a fault in the other file is met before this one changes
         if not (own.exists() and own.samefile(file)):
             write_rows(rows, own)
         take_in_lessons(folder, old, progress)
-        return Taught(_matches(open_snapshot(folder)), tuple(term for term in before if term.id not in wanted))
+        now = _matches(open_snapshot(folder))
+    kept = {term.id for term in now}
+    return Taught(now, tuple(term for term in before if term.id not in kept))
 
 
 def _matches(snapshot: Snapshot) -> tuple[TermMatches, ...]:

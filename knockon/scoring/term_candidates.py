@@ -3,10 +3,11 @@
 A field's own word is often far from the phrase's vector, so how concepts are used counts as well as what they mean.
 """
 
+import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import chain, islice
+from itertools import islice
 
 import numpy as np
 
@@ -18,6 +19,7 @@ from knockon.scoring.view import View
 EACH = 8  # candidates for each reason
 BEST_HOPS = 30
 MOST_STRETCHES = 8
+_ABBREVIATION = re.compile(r"\b[A-Z]{3,}")
 Found = tuple[str, int, str]
 
 
@@ -30,7 +32,14 @@ class TermCandidate:
 
 def term_candidates(view: View, topic: Topic) -> list[TermCandidate]:
     found: dict[str, TermCandidate] = {}
-    for listing in (_counted(topic), _near(topic), _used_alike(view, topic), _found_beside(view, topic)):
+    beside = _found_beside(view, topic)
+    for listing in (
+        _counted(topic),
+        _near(topic),
+        _used_alike(view, topic),
+        _commonest(topic, filter(_ABBREVIATION.search, beside), "has an abbreviation, in documents that use its words"),
+        _commonest(topic, beside, "common in documents that use its words"),
+    ):
         new = (TermCandidate(*one) for one in listing if one[0] not in found and one[0] != topic.meaning.name)
         found |= {candidate.term: candidate for candidate in islice(new, EACH)}
     return list(found.values())
@@ -58,16 +67,19 @@ def _used_alike(view: View, topic: Topic) -> Iterator[Found]:
     return _named(topic, concepts.ids[np.argsort(-share, kind="stable")], "shares its causes or effects")
 
 
-def _found_beside(view: View, topic: Topic) -> Iterator[Found]:
-    """The commonest causes and effects of documents that have the topic's words, even outside any mention."""
+def _found_beside(view: View, topic: Topic) -> list[str]:
+    """The causes and effects, as written, of a few documents that have the topic's words, in a mention or not."""
     stretches = view.source.stretches(list(wording(topic.meaning.name).spelt.values()), view.filters)
     documents = map(view.source.document, dict.fromkeys(key for key, *_ in islice(stretches, MOST_STRETCHES)))
-    spans = ((mention.cause, mention.effect) for document in documents if document for mention in document[1])
-    read = Counter(view.source.vocabulary.meaning(span.text).name for span in chain.from_iterable(spans))
-    counted = set(view.source.concepts(topic.close).names)
-    for name, mentions in read.most_common():
-        if name not in counted and not is_vague(view.source.vocabulary.meaning(name).key):
-            yield name, mentions, "common in documents that use its words"
+    mentions = [mention for document in documents if document for mention in document[1]]
+    return [span.text for mention in mentions for span in (mention.cause, mention.effect)]
+
+
+def _commonest(topic: Topic, phrases: Iterable[str], reason: str) -> Iterator[Found]:
+    counted = set(topic.source.concepts(topic.close).keys)
+    read = map(topic.source.vocabulary.meaning, phrases)
+    names = Counter(one.name for one in read if one.key not in counted and not is_vague(one.key))
+    return ((name, mentions, reason) for name, mentions in names.most_common())
 
 
 def _named(topic: Topic, ids: np.ndarray, reason: str) -> Iterator[Found]:

@@ -4,7 +4,7 @@ import io
 import os
 import sys
 
-from knockon.api.cli import asking, building, models, planning, pushing, querying, serving  # noqa: F401 - they register their commands
+from knockon.api.cli import asking, building, models, planning, pushing, querying, serving, teaching  # noqa: F401 - they register their commands
 from knockon.api.cli.options import app
 from knockon.api.cli.output import printable
 from knockon.ontology.errors import KnockonError, UsageError

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from rich.text import Text
 
 from knockon.api.cli.output import counted, show
-from knockon.ontology.records import Mention
+from knockon.ontology.records import Mention, Statement
 from knockon.scoring.answers import Answer, Evidence, Matched, Passage, Ranking, Route, Routes, Step
 
 VERDICT_STYLES = {"yes": "bold green", "no": "bold red", "unknown": "bold yellow"}
@@ -13,7 +13,7 @@ ARROWS = {1: "↑", -1: "↓", 0: "~"}
 SHORT_ID = 8
 
 
-def highlighted(mention: Mention) -> Text:
+def highlighted(mention: Statement) -> Text:
     """The sentence with [its cause] and {its effect}. The brackets tell them apart where there is no colour."""
     text, at = Text(), 0
     roles = (mention.cause, "[]", "bold cyan"), (mention.effect, "{}", "bold magenta")
@@ -31,9 +31,10 @@ def citation(place: Mention | Passage) -> str:
 
 
 def show_quote(mention: Mention, indent: int = 2) -> None:
-    notes = [mention.stance] if mention.stance != "asserted" else []
+    notes: list[str] = [mention.stance] if mention.stance != "asserted" else []
     if isinstance(mention, Evidence) and mention.mirrored:
         notes.append("mirrored")
+    notes += [f"{name}: {note}" for name, note in (("corrected", mention.correction), ("terms", mention.terms)) if note]
     show("“", highlighted(mention), "”", indent=indent)
     show((" · ".join([citation(mention), *notes, f"#{mention.id[:SHORT_ID]}"]), "dim"), indent=indent + 2)
 

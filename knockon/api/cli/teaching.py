@@ -88,7 +88,7 @@ def correct(
 def _show_corrected(corrected: "Corrected") -> None:
     from knockon.api.cli.quotes import SHORT_ID, highlighted
 
-    notes = [corrected.relation, corrected.stance]
+    notes: list[str] = [] if corrected.correction == "rejected" else [corrected.relation, corrected.stance]
     if corrected.places != 1:
         notes.append(f"in {counted(corrected.places, 'place')}")
     show((f"#{corrected.id[:SHORT_ID]} {corrected.correction}", "bold"), (f"  {', '.join(notes)}", "dim"))
