@@ -112,6 +112,8 @@ def _network(architecture: str, base: Path | None, name: str) -> tuple[Classifie
         tokenizer = AutoTokenizer.from_pretrained(name, trust_remote_code=False)
     except (OSError, ValueError) as error:
         raise KnockonError(f"Could not load the encoder {name}; check its name and your connection.") from error
+    if not isinstance(tokenizer, PreTrainedTokenizerFast):
+        raise UsageError(f"{name} has no fast tokenizer, which is needed to find the events' tokens.")
     if encoder.config.is_encoder_decoder or tokenizer.cls_token is None:
         raise UsageError(f"{name} is not an encoder with a token for the whole sentence, as BERT has.")
     if tokenizer.add_tokens(list(MARKERS), special_tokens=True):

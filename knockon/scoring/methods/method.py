@@ -1,7 +1,7 @@
 """What the five methods share: one or two scores, a threshold for each, and the form of an answer."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pyarrow.compute as pc
@@ -75,6 +75,7 @@ class Method:
         check_phrase(effect)
         found = self.find(cause, effect, quotes)
         scores = [round(float(score), DIGITS) for score in (found.score, found.c_score) if score is not None]
+        found = replace(found, score=scores[0], c_score=scores[1] if scores[1:] else None)
         tests = list(zip(self.thresholds.items(), scores, strict=True))
         passes = found.count > 0 and all(score >= least for (_, least), score in tests)
         figures = ", ".join(f"{name} {score:g} (threshold {least:g})" for (name, least), score in tests)
@@ -88,5 +89,5 @@ class Method:
             summary=f"{opening}; {figures}.",
             thresholds=self.thresholds,
             undated=self.undated,
-            **vars(found) | dict(zip(("score", "c_score"), scores, strict=False)),
+            **vars(found),
         )
