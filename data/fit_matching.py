@@ -33,6 +33,7 @@ def examples(data):
     groups = [[name(place) for place in (row["asked"], *row["yes"], *row["no"])] for row in rows]
     for line in (Path(__file__).parent / "matches/written.txt").read_text("utf-8").splitlines():
         asked, yes, no = ([meaning(phrase).name for phrase in cell.split(";")] for cell in line.split("|"))
+        no = [other for other in no if other not in asked]  # "end of the war" is war, with a trend
         groups.append(asked + yes + no)
         rows.append({"yes": yes, "no": no})
     names = sorted({name for group in groups for name in group})
@@ -48,7 +49,7 @@ def fitted(inputs, labels):
     """The layers of the network, with the scaling of its inputs folded into the first."""
     mean, spread = inputs.mean(0), inputs.std(0) + 1e-6
     spread[-DIMENSIONS:] = 1 / ADDED_SCALE
-    model = MLPClassifier((48,), alpha=0.3, max_iter=40, learning_rate_init=2e-3, random_state=0)
+    model = MLPClassifier((64,), alpha=0.15, max_iter=30, learning_rate_init=2e-3, random_state=0)
     model.fit((inputs - mean) / spread, labels)
     first = model.coefs_[0] / spread[:, None]
     return [(first, model.intercepts_[0] - mean @ first), (model.coefs_[1], model.intercepts_[1])]
