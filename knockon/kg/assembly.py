@@ -49,8 +49,9 @@ def assemble(
     derive_tables(version, mentions, known_phrases, lessons.vocabulary, corrected_table(lessons.corrections, places))
     write_word_index(version, parts)
     progress("Linking", 1, 1)
-    write_vectors(version, previous if old.embedder_hash == embedder else None, workers, progress)
-    write_index(version, read_vectors(version))
+    embedded = previous if old.embedder_hash == embedder else None
+    write_vectors(version, embedded, workers, progress)
+    write_index(version, read_vectors(version), embedded)
 
     manifest = replace(
         old,

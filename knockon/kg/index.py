@@ -12,20 +12,28 @@ from knockon.extraction.embedder import DIMENSIONS
 INDEX = "index.faiss"
 EXACT_UP_TO = 20_000  # concepts
 TRAINING_PER_CELL = 40
+CELL_TOLERANCE = 0.15
 PROBED_CELLS = 32
 ROWS_PER_ADD = 100_000
 
 
-def write_index(version: Path, vectors: NDArray[np.float16]) -> None:
+def write_index(version: Path, vectors: NDArray[np.float16], previous: Path | None) -> None:
+    """The cells of the `previous` version's index are refilled while their number still suits the graph."""
     if len(vectors) <= EXACT_UP_TO:
         return
     import faiss
 
-    cells = int(1.5 * math.sqrt(len(vectors)))
-    index = faiss.index_factory(DIMENSIONS, f"IVF{cells},SQ8", faiss.METRIC_INNER_PRODUCT)
-    index.by_residual = False
-    index.cp.niter = 6
-    index.train(vectors[np.linspace(0, len(vectors) - 1, cells * TRAINING_PER_CELL, dtype=int)].astype(np.float32))
+    cells, index = int(1.5 * math.sqrt(len(vectors))), None
+    if previous and (previous / INDEX).exists():
+        with (previous / INDEX).open("rb") as stored:
+            index = faiss.read_index(faiss.PyCallbackIOReader(stored.read))
+        index.reset()
+    if index is None or abs(index.nlist - cells) > cells * CELL_TOLERANCE:
+        index = faiss.index_factory(DIMENSIONS, f"IVF{cells},SQ8", faiss.METRIC_INNER_PRODUCT)
+        index.by_residual = False
+        index.cp.niter = 6
+        sample = np.linspace(0, len(vectors) - 1, cells * TRAINING_PER_CELL, dtype=int)
+        index.train(vectors[sample].astype(np.float32))
     for first in range(0, len(vectors), ROWS_PER_ADD):
         index.add(vectors[first : first + ROWS_PER_ADD].astype(np.float32))
     with (version / INDEX).open("wb") as file:

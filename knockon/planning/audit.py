@@ -120,7 +120,9 @@ def audit(view: View, expert: CausalMap, hops: int = 2, progress: Progress = sil
 def _is_discussed(view: View, topic: Topic) -> bool:
     """As a cause, as an effect, or only in passing."""
     sides = (topic.close, None), (None, topic.close)
-    return any(len(view.source.links(*side, view.filters)) for side in sides) or bool(passages(view, topic, topic))
+    return any(len(view.source.links(causes, effects, view.filters)) for causes, effects in sides) or bool(
+        passages(view, topic, topic)
+    )
 
 
 def _finding(view: View, arrow: Arrow, cause: Topic, effect: Topic, hops: int) -> Finding:

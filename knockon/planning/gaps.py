@@ -41,7 +41,8 @@ def missing_factors(view: View, topics: Sequence[Topic]) -> tuple[MissingFactor,
                     worth[concept] += hops.onward[hop]
 
     concepts = view.source.concepts(np.array(sorted(worth, key=lambda concept: -worth[concept]), np.int64))
-    free, found = np.ones(len(worth), bool), []
+    free = np.ones(len(worth), bool)
+    found: list[MissingFactor] = []
     while free.any() and len(found) < SUGGESTED:
         leader = int(free.argmax())
         free[leader] = False

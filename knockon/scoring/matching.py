@@ -60,7 +60,7 @@ def chances(name: str, vector: Floats, names: Sequence[str], vectors: Floats) ->
     """For each of `names`, the chance that a claim about it is a claim about `name`."""
     match = sigmoid(forward("matching", features(name, vector, names, vectors))[:, 0])
     asked = wording(name)
-    for at in np.flatnonzero(match > NEGLIGIBLE):
+    for at in np.flatnonzero(match > NEGLIGIBLE).tolist():
         other = wording(names[at])
         other_sense = not (other.figurative - asked.figurative).isdisjoint(asked.spelt)
         match[at] *= not other_sense and not contrasts(asked.spelt.keys(), other.spelt.keys())

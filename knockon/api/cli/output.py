@@ -53,7 +53,7 @@ def progress_bar() -> Iterator[Progress]:
     def report(stage: str, done: float, total: float) -> None:
         task = next((task for task in display.tasks if task.description == stage), None)
         if task is None:
-            display.add_task(stage, total=total, completed=done)
+            display.add_task(stage, total=total)
             return
         display.update(task.id, completed=done, total=total)
         tenths = int(10 * done / (total or 1))
