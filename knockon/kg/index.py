@@ -17,7 +17,7 @@ PROBED_CELLS = 32
 ROWS_PER_ADD = 100_000
 
 
-def write_index(version: Path, vectors: NDArray[np.float16], previous: Path | None) -> None:
+def write_index(version: Path, vectors: NDArray[np.float16], previous: Path | None = None) -> None:
     """The cells of the `previous` version's index are refilled while their number still suits the graph."""
     if len(vectors) <= EXACT_UP_TO:
         return
