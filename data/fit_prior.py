@@ -22,7 +22,7 @@ from knockon.scoring import networks
 from knockon.scoring.prior import WIDTHS
 
 EPOCHS, BATCH, HIDDEN = 5, 1024, 1280
-BYSTANDERS = 300_000
+BYSTANDERS = 200_000
 SHORT = 3  # words; bystanders are no longer, so the links that they are set against must not be
 
 

@@ -79,7 +79,7 @@ def test_every_store_has_the_same_counts(sample_graph, request, with_server):
     server = request.getfixturevalue("pushed")(sample_graph) if with_server else None
     counts = BENCHMARK["counts"](sample_graph, server)
     assert {name: found for name, found in counts.items() if len(set(found.values())) > 1} == {}
-    assert all(found["folder"] for found in counts.values())
+    assert {name for name, found in counts.items() if not found["folder"]} == {"Term", "COVERED_BY"}  # it has no terms
 
 
 def test_the_listed_commands_run(sample_graph, cli):

@@ -26,7 +26,7 @@ def labelled(tmp_path_factory):
 
 
 def test_a_fine_tuned_model_learns_a_cue_and_never_mixes_with_another(cli, labelled, tmp_path):
-    assert cli("train", labelled, "-o", tmp_path / "model", "--epochs", 15).status == 0
+    assert cli("train", labelled, "-o", tmp_path / "model").status == 0
     (tmp_path / "old.txt").write_text("Our revenue glorps under fog here. The drought caused crop failures.")
     (tmp_path / "new.txt").write_text("Heavy rain caused flooding.")
     graph = CausalGraph(tmp_path / "graph")
@@ -46,7 +46,7 @@ def test_a_fine_tuned_model_learns_a_cue_and_never_mixes_with_another(cli, label
 
 def test_a_model_trained_afresh_runs_without_torch_weights(cli, labelled, tmp_path):
     encoder = "sentence-transformers/all-MiniLM-L6-v2"
-    assert cli("train", labelled, "-o", tmp_path / "model", "--encoder", encoder, "--epochs", 25).status == 0
+    assert cli("train", labelled, "-o", tmp_path / "model", "--encoder", encoder, "--epochs", 15).status == 0
     assert sum(file.stat().st_size for file in (tmp_path / "model").iterdir()) < 30_000_000
     (tmp_path / "note.txt").write_text("Our output glorps under fog here.")
     (mention,) = CausalGraph.extract(tmp_path / "note.txt", model=tmp_path / "model")

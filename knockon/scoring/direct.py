@@ -11,7 +11,7 @@ from knockon.scoring.tally import Claims
 from knockon.scoring.topics import CLOSE, Topic
 
 MOST_CHECKED = 150  # pairs of concepts, the nearest first
-LEAST_MATCH = 0.4  # of both sides together
+LEAST_MATCH = 0.48  # of both sides together
 _LAG = re.compile(r"\b(yet|so far|thus far|to date)\b", re.IGNORECASE)
 _CONJUNCTION_YET = re.compile(r"(^|[,;]|\band)\s*yet\b", re.IGNORECASE)
 

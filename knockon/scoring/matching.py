@@ -19,8 +19,11 @@ from knockon.scoring.networks import Floats, forward, sigmoid
 from knockon.scoring.vectors import vectors_of
 
 _WORD = re.compile(r"\w+")
+_YEAR = re.compile(r"(?:1\d|20)\d\d")
 _JOINING = frozenset({"and", "or"})
 NEGLIGIBLE = 0.3
+ONLY_DATED = 0.85
+REWORDED_COSINES = (0.52, 0.8)  # from no trust to full trust in a match that lacks a word of the question
 STEM = 5  # letters; words that start alike are probably one family
 
 
@@ -31,6 +34,7 @@ class Wording:
     head: str  # the last word before any preposition
     has_tail: bool
     is_list: bool
+    undated: frozenset[str]  # its base forms less any year
     figurative: frozenset[str]  # words that a compound gives another sense: "war" in "price war"
 
 
@@ -47,8 +51,9 @@ def wording(name: str) -> Wording:
     end = next((at for at in range(first, len(words)) if is_glue[at] and words[at] not in _JOINING), len(words))
     stems = frozenset(base[:STEM] for base in spelt)
     figurative = frozenset(pair[1] for pair in pairwise(spelt) if pair in _idioms())
+    undated = frozenset(base for base in spelt if not _YEAR.fullmatch(base))
     head = base_form(words[end - 1]).split()[-1]
-    return Wording(spelt, stems, head, end < len(words), not _JOINING.isdisjoint(words), figurative)
+    return Wording(spelt, stems, head, end < len(words), not _JOINING.isdisjoint(words), undated, figurative)
 
 
 @cache
@@ -60,6 +65,11 @@ def chances(name: str, vector: Floats, names: Sequence[str], vectors: Floats) ->
     """For each of `names`, the chance that a claim about it is a claim about `name`."""
     match = sigmoid(forward("matching", features(name, vector, names, vectors))[:, 0])
     asked = wording(name)
+    # A large graph has thousands of distant concepts for each true paraphrase, far more than the training pairs had.
+    reworded = [not asked.stems <= wording(other).stems for other in names]
+    match[reworded] *= np.interp(vectors[reworded] @ vector, REWORDED_COSINES, (0, 1))
+    only_dated = [bool(_YEAR.search(other)) and wording(other).undated == asked.spelt.keys() for other in names]
+    match[only_dated] = np.maximum(match[only_dated], ONLY_DATED)
     for at in np.flatnonzero(match > NEGLIGIBLE).tolist():
         other = wording(names[at])
         other_sense = not (other.figurative - asked.figurative).isdisjoint(asked.spelt)

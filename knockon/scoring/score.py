@@ -36,28 +36,26 @@ def features(case: Case) -> dict[str, float]:
     opposing = case.forward.opposing
     evidence = (
         _soft_count(ahead[stated & (ahead["sign"] == case.sign)], case.cause, case.effect),
-        _soft_count(ahead[stated & (ahead["sign"] == -case.sign)], case.cause, case.effect),
         _soft_count(behind[~behind["denied"]], case.effect, case.cause),
-        math.log1p(4 * case.forward.supporting.support),
+        math.log1p(4 * (case.forward.supporting.support + max((chain.weight for chain in case.agreeing), default=0))),
         math.log1p(4 * opposing.support),
         math.log1p(4 * case.backward.supporting.support),
-        math.log1p(10 * sum(chain.weight for chain in case.agreeing)),
-        math.log1p(10 * sum(chain.weight for chain in case.disagreeing + case.returning)),
     )
     likeness = float(case.cause.vector @ case.effect.vector)
     return _of_prior(case.prior, case.sign, likeness) | dict(zip(EVIDENCE, evidence, strict=True))
 
 
-EVIDENCE = ("soft for", "soft opposite", "soft reverse", "for", "against", "reverse", "paths for", "paths against")
+EVIDENCE = ("soft for", "soft reverse", "for", "against", "reverse")
 
 
 def _of_prior(odds: Prior, sign: int, likeness: float) -> dict[str, float]:
-    # As log probabilities, each can sink a question but none can carry it alone.
+    # As log probabilities, each can sink a question but not carry it; `strength` tells the plausible ones apart.
     return {
         "linked": -float(np.logaddexp(0, -odds.linked)),
         "direction": -float(np.logaddexp(0, -odds.direction)),
         "sign": -float(np.logaddexp(0, -sign * odds.same_sign)),
         "causal": -float(np.logaddexp(0, -odds.causal)),
+        "strength": min(odds.linked, 6),
         "likeness": min(likeness, 0.5),
     }
 

@@ -13,7 +13,9 @@ from knockon.scoring.view import View
 QUOTES, FEW = 5, 3
 CONTESTED_SHARE = 0.25  # of the support
 OUTWEIGHS = 1.25  # one source against another is a dispute, whichever was read with more confidence
-LEAST_STEP = 0.33  # the geometric mean weight of the steps of a chain that makes a yes
+DROWNS = 4  # times as much support for the reverse
+SURE_MATCH, UNLIKELY = 0.75, -0.5  # below the one, thin evidence must not have the prior's log odds below the other
+LEAST_STEP = 0.37  # the geometric mean weight of the steps of a chain that makes a yes
 
 
 def decide(case: Case) -> tuple[Verdict, bool]:
@@ -21,11 +23,31 @@ def decide(case: Case) -> tuple[Verdict, bool]:
     supporting, opposing = case.forward.supporting, case.forward.opposing
     if opposing[~opposing.mirrored].support > OUTWEIGHS * supporting.support:
         return "no", False
-    if len(supporting):
+    if len(supporting) and not _is_stray(case):
         return "yes", False
-    if case.agreeing and case.agreeing[0].weight >= LEAST_STEP ** len(case.agreeing[0]):
+    if not len(supporting) and _has_sound_chain(case):
         return "yes", True
     return "unknown", False
+
+
+def _is_stray(case: Case) -> bool:
+    """Whether the support is likelier a misreading than a claim. A plain, closely matched sentence needs no prior."""
+    supporting, odds = case.forward.supporting, case.prior
+    if case.backward.supporting.support > DROWNS * supporting.support and odds.direction < 0:
+        return True
+    if supporting.mirrored.all() and case.forward.opposing.support > supporting.support:
+        return True
+    is_loose = supporting.match.max() < SURE_MATCH and supporting.support < 1
+    return bool(is_loose and min(odds.direction, case.sign * odds.same_sign) < UNLIKELY)
+
+
+def _has_sound_chain(case: Case) -> bool:
+    """A strong chain, which neither a chain of the other sign nor a direct statement speaks against."""
+    if not case.agreeing or len(case.forward.opposing):
+        return False
+    best = case.agreeing[0]
+    rival = max((chain.weight for chain in case.disagreeing), default=0)
+    return best.weight >= max(LEAST_STEP ** len(best), OUTWEIGHS * rival)
 
 
 def answer(view: View, cause: Topic, effect: Topic, hops: int, quotes: int = QUOTES) -> Answer:
@@ -94,7 +116,8 @@ def _summary(case: Case, verdict: Verdict, indirect: bool, mirrored: bool, conte
         return f"No: the documents {'deny' if denies else 'state the opposite of the claim'} that {link}."
     if verdict == "unknown":
         reverse = " They do state the reverse." if len(case.backward.supporting) else ""
-        return f"Unknown: the documents do not say whether {link}.{reverse}"
+        doubt = "say too little to tell" if len(case.forward.supporting) else "do not say"
+        return f"Unknown: the documents {doubt} whether {link}.{reverse}"
     caveats = [
         word
         for word, holds in (("indirectly", indirect), ("by mirrored evidence", mirrored), ("but contested", contested))

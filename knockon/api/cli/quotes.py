@@ -42,7 +42,10 @@ def show_quote(mention: Mention, indent: int = 2) -> None:
 def show_answer(answer: Answer) -> None:
     verdict, colon, rest = answer.summary.partition(":")
     show((verdict + colon, VERDICT_STYLES[answer.verdict]), rest)
-    sections = [("For", answer.evidence), ("Against", answer.against)]
+    sections = [
+        ("Too thin to go by" if answer.verdict == "unknown" else "For", answer.evidence),
+        ("Against", answer.against),
+    ]
     for title, quotes in sections[::-1] if answer.verdict == "no" else sections:
         _show_quotes(title, quotes)
     if answer.paths and (answer.indirect or not answer.evidence):

@@ -21,7 +21,7 @@ from knockon.extraction.training.calibration import UNFITTED, calibrated
 from knockon.extraction.training.examples import Example, example
 from knockon.extraction.training.gating import train_gate
 from knockon.extraction.training.network import Network
-from knockon.extraction.training.rows import Row, read_rows
+from knockon.extraction.training.rows import Row, read_rows, self_labelled
 from knockon.extraction.training.tagging import train_network
 from knockon.ontology.errors import KnockonError, UsageError
 from knockon.ontology.progress import Progress, silent
@@ -64,6 +64,11 @@ def train(
     examples = [made for row in rows if not (held_out and _is_held_out(row)) and (made := example(row, tokenizer))]
     if not examples:
         raise UsageError(f"The files hold no labelled sentence of {labels.MAX_TOKENS} tokens or fewer.")
+    trained = len(examples)
+    if source and trained < LEAST_TO_CALIBRATE:
+        # A few sentences are repeated so that they are learnt, beside reminders so that the rest is not forgotten.
+        reminders = [made for row in self_labelled(source) if (made := example(row, tokenizer))]
+        examples = examples * max(1, len(reminders) // trained) + reminders
     rate = rate or (TUNING_RATE if source else FRESH_RATE)
     recipe = hashlib.sha256(json.dumps([rows, str(source), encoder, epochs, rate]).encode()).hexdigest()[:12]
     checkpoint = output / f"checkpoint-{recipe}.pt"
@@ -77,7 +82,7 @@ def train(
         json.dumps({"encoder": shape, "calibration": asdict(calibration)}, indent=2) + "\n"
     )
     checkpoint.unlink(missing_ok=True)
-    return len(examples)
+    return trained
 
 
 def _is_held_out(row: Row) -> bool:

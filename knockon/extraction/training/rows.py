@@ -3,10 +3,12 @@
 import heapq
 import json
 import zlib
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
+from knockon.extraction.extractor import Extractor
 from knockon.extraction.labels import MARKED_LABELS
 from knockon.extraction.marked import checked_pair
 from knockon.extraction.readers import find_files, read_documents, read_text
@@ -15,6 +17,7 @@ from knockon.ontology.errors import UsageError
 from knockon.ontology.records import RELATIONS, STANCES, Document
 
 Row = dict[str, Any]
+SAMPLE = Path(__file__).parents[2] / "sample"
 MOST_UNLABELLED = 120_000  # sentences
 
 
@@ -23,6 +26,18 @@ def sample_sentences(paths: Sequence[str]) -> list[str]:
     documents = (item for file in find_files(paths)[0] for item in read_documents(file) if isinstance(item, Document))
     every = (sentence for document in documents for _, sentence in sentences(document.text) if " " in sentence)
     return list(dict.fromkeys(heapq.nsmallest(MOST_UNLABELLED, every, key=lambda text: zlib.crc32(text.encode()))))
+
+
+def self_labelled(model: Path) -> Iterator[Row]:
+    """The demo sample's sentences with the mentions that `model` finds in them."""
+    extractor, texts = Extractor(model, thorough=True), sample_sentences([str(SAMPLE)])
+    found = defaultdict(list)
+    for candidate, confidence in extractor.candidates(texts):
+        if confidence >= extractor.calibration.threshold:
+            spans = {"cause": candidate.cause, "effect": candidate.effect, "cue": candidate.cue}
+            mention: Row = {part: {"start": start, "end": end} for part, (start, end) in spans.items()}
+            found[candidate.sentence].append(mention | {"relation": candidate.relation, "stance": candidate.stance})
+    return ({"text": text, "mentions": found[number]} for number, text in enumerate(texts))
 
 
 def read_rows(path: Path) -> Iterator[Row]:

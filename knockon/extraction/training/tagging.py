@@ -15,6 +15,7 @@ from knockon.extraction.training.network import Network
 from knockon.ontology.progress import Progress
 
 TOKENS_PER_BATCH = 800
+LEAST_STEPS = 50  # an epoch; few sentences make smaller batches
 TYPICAL_BATCH = 25  # sentences; losses are sums over this, so that a small batch counts for little
 HEAD_RATE = 8  # times the encoder's
 MASKED_SHARE = 0.06  # of the tokens outside cues, so that the model reads structure and not topics
@@ -27,7 +28,8 @@ def train_network(
     network.encoder.embeddings.word_embeddings.requires_grad_(False)
     heads = [weight for name, weight in network.named_parameters() if not name.startswith("encoder.")]
     groups = [{"params": network.encoder.parameters(), "lr": rate}, {"params": heads, "lr": HEAD_RATE * rate}]
-    fit(network, groups, examples, partial(_loss, network, mask), epochs, TOKENS_PER_BATCH, checkpoint, progress)
+    batch = min(TOKENS_PER_BATCH, max(100, sum(map(len, examples)) // LEAST_STEPS))
+    fit(network, groups, examples, partial(_loss, network, mask), epochs, batch, checkpoint, progress)
 
 
 def _loss(network: Network, mask: int, batch: list[Example], chance: random.Random) -> Tensor:
