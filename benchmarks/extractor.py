@@ -20,6 +20,8 @@ from pathlib import Path
 import pyarrow as pa
 
 from knockon import CausalGraph
+from knockon.api.cli.options import SKIPPED_INPUT
+from knockon.ontology.records import Mention
 
 SPACY = """
 import json, sys, spacy
@@ -51,7 +53,9 @@ def running_text(data, words, path):
 
 def seconds(*command, output=subprocess.DEVNULL):
     start = time.perf_counter()
-    subprocess.run(list(map(str, command)), stdout=output, check=True, env=os.environ | {"OMP_NUM_THREADS": "1"})
+    done = subprocess.run(list(map(str, command)), stdout=output, env=os.environ | {"OMP_NUM_THREADS": "1"})
+    if done.returncode != SKIPPED_INPUT:
+        done.check_returncode()
     return time.perf_counter() - start
 
 
@@ -73,7 +77,8 @@ def main():
         folder = Path(name)
         seconds(sys.executable, Path(__file__).parents[1] / "data/join_labels.py", given.data, folder)
         for path in (given.data / "mentions/dev.jsonl", folder / "thin_strata.jsonl", folder / "running_text.jsonl"):
-            print(path.stem, score(rows(path), [asdict(one) for one in CausalGraph.extract(path, thorough=True)]))
+            read = [asdict(one) for one in CausalGraph.extract(path, thorough=True) if isinstance(one, Mention)]
+            print(path.stem, score(rows(path), read))
         print(f"classify, causal F1: {marked_f1(given.data / 'marked/semeval2010.test.jsonl'):.3f}")
 
         text = folder / "sample.jsonl"

@@ -17,7 +17,7 @@ from knockon.extraction.windows import Window
 Floats = NDArray[np.float32]
 TOKENS_PER_BATCH = 400  # small enough for the activations to stay in the processor's cache
 # Proposals are generous, since the classifier and the confidence threshold come after.
-LEAST_CUE, LEAST_SPAN = 0.1, 0.3
+LEAST_CUE, LEAST_SPAN = 0.15, 0.3
 
 
 @dataclass(frozen=True)

@@ -52,7 +52,7 @@ def _batches(files: list[Path], columns: Columns) -> Iterator[Batch | Skipped]:
                 continue
             batch.append((path, item))
             characters += len(item.text)
-            if characters >= CHARACTERS_PER_PART // 2:
+            if characters >= CHARACTERS_PER_PART // 3:
                 yield batch
                 batch, characters = [], 0
     yield batch
