@@ -46,8 +46,18 @@ def _load(module: nn.Module, weights: dict[str, Tensor]) -> None:
 
 def _read(path: Path) -> dict[str, Tensor]:
     stored = {tensor.name: numpy_helper.to_array(tensor) for tensor in onnx.load(path).graph.initializer}
-    scaled = {name: values * stored[name + SCALE][:, None] for name, values in stored.items() if name + SCALE in stored}
+    scaled = {
+        name: _dithered(values) * stored[name + SCALE][:, None]
+        for name, values in stored.items()
+        if name + SCALE in stored
+    }
     return {name: torch.tensor(values).float() for name, values in (stored | scaled).items()}
+
+
+def _dithered(rounded: np.ndarray) -> np.ndarray:
+    """Spread each weight over the values that round to it; else the next rounding would undo every small update."""
+    sets_scale = np.abs(rounded) == np.abs(rounded).max(1, keepdims=True)
+    return rounded + np.where(sets_scale, 0, np.random.default_rng(0).uniform(-0.49, 0.49, rounded.shape))
 
 
 def _export(module: nn.Module, inputs: dict[str, Tensor], path: Path) -> None:
