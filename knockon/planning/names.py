@@ -15,7 +15,3 @@ def distinct(
             given = f"{name} ({number})"
         taken.add(identity(given))
         yield given
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"

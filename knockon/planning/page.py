@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+from knockon.ontology.plural import counted
 from knockon.ontology.records import Mention
 from knockon.planning.causal_map import Arrow, cited
 from knockon.planning.markup import Markup, block, escaped, tag
-from knockon.planning.names import counted
 from knockon.scoring.answers import Matched
 
 TRENDS = {1: "up", -1: "down", 0: "none stated"}

@@ -11,10 +11,10 @@ from knockon.extraction.readers import read_table, read_text
 from knockon.extraction.readers.streams import extension, refusing_failures
 from knockon.ontology.concepts import meaning
 from knockon.ontology.errors import Unreadable, UsageError
+from knockon.ontology.plural import counted
 from knockon.planning.causal_map import MOST_NODES, Arrow, CausalMap, Node, listing
 from knockon.planning.formats import edge_list, freemind, graphml, kumu, mental_modeler
 from knockon.planning.formats.drawn import Drawn, Sketch
-from knockon.planning.names import counted
 from knockon.scoring.view import check_phrase
 
 MapLike = str | Path | CausalMap | Iterable[Sequence[Any] | Mapping[str, Any]]

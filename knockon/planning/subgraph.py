@@ -6,11 +6,12 @@ from dataclasses import replace
 import numpy as np
 
 from knockon.ontology.errors import KnockonError, UsageError
+from knockon.ontology.plural import counted
 from knockon.ontology.weights import weight
 from knockon.planning.arrows import QUOTES, STRAY_SHARE, Pairs, arrow_of, check_weight, pairs_of
 from knockon.planning.causal_map import MOST_NODES, Arrow, CausalMap, Node, listing
 from knockon.planning.growth import Growth
-from knockon.planning.names import counted, distinct
+from knockon.planning.names import distinct
 from knockon.scoring.tally import Claims
 from knockon.scoring.topics import Topic
 from knockon.scoring.view import View

@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, Option
 
 from knockon.api.cli.options import Graph, Hops, Json, Limit, Since, Until, Where, app, open_graph
-from knockon.api.cli.output import counted, progress_bar, show, show_json
+from knockon.api.cli.output import progress_bar, show, show_json
 from knockon.api.cli.quotes import VERDICT_STYLES, show_answer, show_ranking, show_routes
 from knockon.ontology.errors import UsageError
+from knockon.ontology.plural import counted
 from knockon.ontology.progress import silent
 from knockon.scoring.answers import Answer, Ranking, Routes
 

@@ -24,9 +24,10 @@ from knockon.api.cli.options import (
     app,
     open_graph,
 )
-from knockon.api.cli.output import counted, progress_bar, show, show_json
+from knockon.api.cli.output import progress_bar, show, show_json
 from knockon.api.cli.quotes import show_quote
 from knockon.ontology.errors import KnockonError, UsageError
+from knockon.ontology.plural import counted
 from knockon.ontology.records import Skipped
 
 if TYPE_CHECKING:

@@ -1,7 +1,8 @@
 """Answers of the 2019 paper's methods, as people read them."""
 
-from knockon.api.cli.output import counted, show
+from knockon.api.cli.output import show
 from knockon.api.cli.quotes import VERDICT_STYLES, citation, show_matched, show_quote
+from knockon.ontology.plural import counted
 from knockon.scoring.methods.method import MethodAnswer
 
 

@@ -6,8 +6,9 @@ from typing import Annotated
 from typer import Argument, Option
 
 from knockon.api.cli.options import Json, app
-from knockon.api.cli.output import counted, progress_bar, show, show_json
+from knockon.api.cli.output import progress_bar, show, show_json
 from knockon.ontology.errors import KnockonError, UsageError
+from knockon.ontology.plural import counted
 
 
 @app.command()

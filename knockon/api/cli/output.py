@@ -34,10 +34,6 @@ def show_json(record: Any) -> None:
     print(to_json(record))
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 @contextmanager
 def progress_bar() -> Iterator[Progress]:
     """A bar with the time left for each stage; in a log, a line every tenth of a long stage."""

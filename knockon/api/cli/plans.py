@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from knockon.api.cli.output import counted, show
+from knockon.api.cli.output import show
 from knockon.api.cli.quotes import ARROWS, show_matched, show_quote
+from knockon.ontology.plural import counted
 from knockon.planning.causal_map import Arrow, CausalMap
 
 if TYPE_CHECKING:

@@ -9,10 +9,11 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, Option
 
 from knockon.api.cli.options import Graph, Json, app, open_graph
-from knockon.api.cli.output import counted, printable, progress_bar, show, show_json
+from knockon.api.cli.output import printable, progress_bar, show, show_json
 from knockon.kg.queries import MAX_ROWS, TIMEOUT, Rows
 from knockon.ontology.errors import UsageError
 from knockon.ontology.plain import to_json
+from knockon.ontology.plural import counted
 
 if TYPE_CHECKING:
     from knockon.api.graph import CausalGraph

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from rich.text import Text
 
-from knockon.api.cli.output import counted, show
+from knockon.api.cli.output import show
+from knockon.ontology.plural import counted
 from knockon.ontology.records import Mention, Statement
 from knockon.scoring.answers import Answer, Evidence, Matched, Passage, Ranking, Route, Routes, Step
 

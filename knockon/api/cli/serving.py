@@ -6,7 +6,8 @@ from typing import Annotated
 from typer import Option
 
 from knockon.api.cli.options import Graph, app, open_graph
-from knockon.api.cli.output import counted, show
+from knockon.api.cli.output import show
+from knockon.ontology.plural import counted
 
 
 @app.command()

@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, Option
 
 from knockon.api.cli.options import Graph, Json, app, open_graph
-from knockon.api.cli.output import counted, progress_bar, show, show_json
+from knockon.api.cli.output import progress_bar, show, show_json
 from knockon.ontology.errors import UsageError
+from knockon.ontology.plural import counted
 from knockon.ontology.records import RELATIONS, STANCES
 
 if TYPE_CHECKING:

@@ -1,10 +1,10 @@
 """One page to look at and send: the picture, with each arrow a link to its quotes."""
 
+from knockon.ontology.plural import counted
 from knockon.planning.causal_map import CausalMap
 from knockon.planning.drawing.svg import drawing
 from knockon.planning.formats.format import Format
 from knockon.planning.markup import tag
-from knockon.planning.names import counted
 from knockon.planning.page import arrow_section, page, part, readings, remarks
 
 
