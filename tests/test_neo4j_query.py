@@ -75,7 +75,7 @@ def test_anything_but_reading_the_graph_is_refused(run, tmp_path, query):
         ("RETURN 1 / 0", "by zero"),
         ("RETURN $who", r"needs a value for \$who"),
         ("PROFILE RETURN 1", "cannot run the query"),
-        ("MATCH (a), (b), (c), (d) WHERE a.id + b.id = c.id + d.id + 'x' RETURN count(*)", "time limit of 0.2 s"),
+        ("UNWIND range(1, 1000000) AS a UNWIND range(1, 1000000) AS b RETURN sum(a % b)", "time limit of 0.2 s"),
     ],
 )
 def test_a_bad_query_gets_one_sentence(run, query, message):
