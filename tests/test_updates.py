@@ -160,6 +160,13 @@ def test_a_column_option_holds_for_the_tables_that_have_the_column(graph, docs):
     assert texts(graph) == sorted([STRIKE, FLOODS, SMOKING])
 
 
+def test_extract_takes_column_options_as_a_build_does(docs):
+    write(docs, {"wide.csv": f"Short,Long\nThe short one is this.,{DROUGHT}\n", "plain.csv": f"text\n{FLOODS}\n"})
+    assert {found.sentence for found in CausalGraph.extract(docs, columns=Columns(text="Long"))} == {DROUGHT, FLOODS}
+    with pytest.raises(UsageError, match=r"--text-column.*'txet'"):
+        next(CausalGraph.extract(docs, columns=Columns(text="txet")))
+
+
 def test_a_misspelt_column_is_refused_and_forgotten(graph, docs):
     graph.build(write(docs, {"t.csv": f"text,note\n{DROUGHT},x\n", "a.txt": FLOODS}))
     with pytest.raises(UsageError, match=r"--text-column.*'txet'.*'note'"):

@@ -3,16 +3,14 @@
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING, Any, TypedDict, TypeVar, Unpack
+from typing import Any, TypedDict, TypeVar, Unpack
 
+from knockon.api.opened import Opened
 from knockon.kg.address import is_server
 from knockon.kg.queries import MAX_ROWS, TIMEOUT, Query, Response, Rows
 from knockon.kg.snapshot import Snapshot
 from knockon.ontology.errors import KnockonError, UsageError
 from knockon.ontology.progress import Progress, silent
-
-if TYPE_CHECKING:
-    from knockon.api.graph import CausalGraph
 
 Parameters = Mapping[str, Any] | None
 Result = TypeVar("Result")
@@ -26,7 +24,7 @@ class QueryOptions(TypedDict, total=False):
     progress: Progress
 
 
-def cypher(graph: "CausalGraph", text: str, parameters: Parameters, **options: Unpack[QueryOptions]) -> Rows:
+def cypher(graph: Opened, text: str, parameters: Parameters, **options: Unpack[QueryOptions]) -> Rows:
     if is_server(graph.location.address):
         from knockon.kg.neo4j.query import run_query
 
@@ -42,7 +40,7 @@ def cypher(graph: "CausalGraph", text: str, parameters: Parameters, **options: U
     return _with_near(result, query, options)
 
 
-def sparql(graph: "CausalGraph", text: str, parameters: Parameters, **options: Unpack[QueryOptions]) -> Rows:
+def sparql(graph: Opened, text: str, parameters: Parameters, **options: Unpack[QueryOptions]) -> Rows:
     from knockon.kg.rdf.running import run_sparql
 
     query, result = _on_folder(graph, run_sparql, text, parameters, options)
@@ -50,7 +48,7 @@ def sparql(graph: "CausalGraph", text: str, parameters: Parameters, **options: U
 
 
 def sparql_response(
-    graph: "CausalGraph", text: str, parameters: Parameters, accept: str, **options: Unpack[QueryOptions]
+    graph: Opened, text: str, parameters: Parameters, accept: str, **options: Unpack[QueryOptions]
 ) -> Response:
     from knockon.kg.rdf import running
 
@@ -58,7 +56,7 @@ def sparql_response(
 
 
 def _on_folder(
-    graph: "CausalGraph",
+    graph: Opened,
     run: Callable[[Snapshot, Query, Progress], Result],
     text: str,
     parameters: Parameters,
@@ -76,7 +74,7 @@ def _on_folder(
                 raise  # otherwise a writer has swept this version away, and its store with it
 
 
-def _bound(graph: "CausalGraph", text: str, parameters: Parameters, options: QueryOptions) -> Query:
+def _bound(graph: Opened, text: str, parameters: Parameters, options: QueryOptions) -> Query:
     near = options.get("near") or {}
     query = Query(text, parameters or {}, options.get("timeout", TIMEOUT), options.get("max_rows", MAX_ROWS))
     if len(near) > MOST_NEAR:

@@ -5,10 +5,10 @@ import re
 import threading
 from pathlib import Path
 
+from knockon.extraction.reserved import MANIFEST
 from knockon.kg.folder import FolderSource
 from knockon.kg.snapshot import open_snapshot
 from knockon.kg.source import Source
-from knockon.kg.store import MANIFEST
 from knockon.ontology.errors import UsageError
 
 DEFAULT_FOLDER = "knockon-graph"

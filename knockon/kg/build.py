@@ -6,10 +6,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from knockon.extraction.readers import Columns, find_files, read_meta
+from knockon.extraction.reserved import STANDARD_INPUT
 from knockon.extraction.runtime import model_folder, model_hash
 from knockon.kg import removal, store, unfinished
 from knockon.kg.assembly import assemble
-from knockon.kg.catalogue import STANDARD_INPUT, Catalogue, Entry, read_catalogue
+from knockon.kg.catalogue import Catalogue, Entry, read_catalogue
 from knockon.kg.derive import concept_rules
 from knockon.kg.intake import Changes, Intake
 from knockon.kg.lessons import read_lessons

@@ -16,7 +16,6 @@ from knockon.kg.parts import read_table, write_table
 from knockon.ontology.hashing import short_hash
 from knockon.ontology.records import Document, Skipped, Span
 
-STANDARD_INPUT = "-"
 ENTRIES = pa.schema(
     [("path", pa.binary())]  # a file's name need not be valid text
     + [(name, pa.string()) for name in ("file", "key", "part", "id", "text_hash", "title", "url", "source")]

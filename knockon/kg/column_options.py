@@ -7,12 +7,11 @@ from dataclasses import asdict
 from pathlib import Path
 
 from knockon.extraction.readers import Columns, read_documents
-from knockon.extraction.readers.streams import extension
-from knockon.kg.catalogue import STANDARD_INPUT, Catalogue, File
+from knockon.extraction.readers.documents import is_table
+from knockon.extraction.reserved import STANDARD_INPUT
+from knockon.kg.catalogue import Catalogue, File
 from knockon.ontology.errors import UsageError
 from knockon.ontology.records import Skipped
-
-TABLES = {".csv", ".tsv", ".xlsx", ".xlsm", ".json", ".jsonl", ".ndjson", ".parquet"}
 
 Options = dict[str, str | bool | None]
 
@@ -28,7 +27,7 @@ def options_by_file(catalogue: Catalogue, content_hashes: dict[str, str], column
         for role, value in [] if path == STANDARD_INPUT else [*old.columns.items(), *given.items()]:
             if not isinstance(value, str):
                 chosen[path][role] = value
-            elif extension(Path(path)) in TABLES:
+            elif is_table(Path(path)):
                 is_known = old.content_hash == content_hash and old.columns.get(role) == value
                 if not is_known and (why := _lack(Path(path), role, value)):
                     lacking.setdefault((role, value), why)

@@ -9,6 +9,7 @@ from pathlib import Path
 from knockon.extraction.extractor import Extractor
 from knockon.extraction.readers import Columns, find_files, read_documents
 from knockon.kg.catalogue import document_key, mention_id
+from knockon.kg.column_options import Options, options_by_file
 from knockon.kg.parts import CHARACTERS_PER_PART
 from knockon.kg.workers import cores
 from knockon.ontology.errors import KnockonError
@@ -27,11 +28,12 @@ def extract(
         raise KnockonError(
             f"There are no files to read in {', '.join(map(str, paths))}; name a file or folder of documents."
         )
+    options = options_by_file({}, dict.fromkeys(map(str, files), ""), columns)
     yield from skipped
     workers = workers or cores()
     pending: deque[Future[list[Mention]]] = deque()
     with ThreadPoolExecutor(workers) as pool:
-        for item in _batches(files, columns):
+        for item in _batches(options):
             if isinstance(item, Skipped):
                 yield item
                 continue
@@ -42,11 +44,12 @@ def extract(
             yield from running.result()
 
 
-def _batches(files: list[Path], columns: Columns) -> Iterator[Batch | Skipped]:
+def _batches(options_of: dict[str, Options]) -> Iterator[Batch | Skipped]:
     batch: Batch = []
     characters = 0
-    for path in files:
-        for item in read_documents(path, columns):
+    for file, options in options_of.items():
+        path = Path(file)
+        for item in read_documents(path, Columns(**options)):  # type: ignore[arg-type]
             if isinstance(item, Skipped):
                 yield item
                 continue

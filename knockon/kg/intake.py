@@ -9,7 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from knockon.extraction.readers import Columns, FileMeta, MetaTable, meta_for, read_documents, with_meta
-from knockon.kg.catalogue import STANDARD_INPUT, Catalogue, Entry, File
+from knockon.extraction.reserved import STANDARD_INPUT
+from knockon.kg.catalogue import Catalogue, Entry, File
 from knockon.kg.column_options import options_by_file
 from knockon.kg.moves import moved_files
 from knockon.kg.pairing import predecessors

@@ -3,7 +3,8 @@
 from collections import Counter, defaultdict
 from pathlib import Path
 
-from knockon.kg.catalogue import STANDARD_INPUT, Catalogue, is_there
+from knockon.extraction.reserved import STANDARD_INPUT
+from knockon.kg.catalogue import Catalogue, is_there
 
 
 def moved_files(catalogue: Catalogue, content_hashes: dict[str, str]) -> dict[str, str]:

@@ -5,7 +5,8 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from knockon.kg.catalogue import STANDARD_INPUT, Catalogue, Entry, is_there
+from knockon.extraction.reserved import STANDARD_INPUT
+from knockon.kg.catalogue import Catalogue, Entry, is_there
 from knockon.kg.intake import Named
 from knockon.ontology.errors import KnockonError, UsageError
 

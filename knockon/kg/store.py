@@ -16,11 +16,12 @@ from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
+from knockon.extraction.reserved import MANIFEST
 from knockon.ontology.errors import KnockonError
 from knockon.ontology.hashing import short_hash
 
 FORMAT = 1
-MANIFEST, LOCK, PARTS, VERSION_PREFIX = "knockon.json", "knockon.lock", "parts", "version-"
+LOCK, PARTS, VERSION_PREFIX = "knockon.lock", "parts", "version-"
 BEGUN, UNFINISHED = "begun.json", ".unfinished"
 TERMS, CORRECTIONS = "terms.csv", "corrections.jsonl"
 # A first build may find these in its folder, as after a clone of a team's terms and corrections.

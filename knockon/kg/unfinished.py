@@ -4,7 +4,8 @@ import json
 from collections.abc import Sequence
 from pathlib import Path
 
-from knockon.kg.catalogue import STANDARD_INPUT, is_there
+from knockon.extraction.reserved import STANDARD_INPUT
+from knockon.kg.catalogue import is_there
 from knockon.kg.store import BEGUN, Manifest, sweep, written_atomically
 
 

@@ -9,11 +9,12 @@ from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Depends, Query, Response
 
-from knockon.api.graph import CausalGraph, Limits
+from knockon.api.graph import CausalGraph
 from knockon.api.http.downloads import FILES, DrawnAudit, DrawnMap, Format, audit_reply, map_reply
 from knockon.api.http.errors import reply
 from knockon.api.http.parameters import Filters, Graph, Hops, Limit, Phrase, RawBody
 from knockon.api.http.turns import in_lane
+from knockon.api.opened import Limits
 from knockon.planning import editing
 from knockon.planning.causal_map import CausalMap
 from knockon.planning.draft import MIN_WEIGHT

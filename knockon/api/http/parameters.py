@@ -5,7 +5,8 @@ from typing import Annotated
 from fastapi import Depends, Query, Request
 from pydantic import Field
 
-from knockon.api.graph import CausalGraph, Limits
+from knockon.api.graph import CausalGraph
+from knockon.api.opened import Limits
 from knockon.scoring.paths import MOST_STEPS
 from knockon.scoring.view import LONGEST_PHRASE
 

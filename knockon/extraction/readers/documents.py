@@ -17,9 +17,8 @@ from knockon.extraction.readers.rows import content_id, row_documents
 from knockon.extraction.readers.screening import check_text, storable
 from knockon.extraction.readers.streams import extension, read_lines, read_text, refusing_failures
 from knockon.extraction.readers.tables import Row, read_sheets
+from knockon.extraction.reserved import STANDARD_INPUT
 from knockon.ontology.records import Document, Skipped
-
-STANDARD_INPUT = Path("-")
 
 
 # These three wait to import their libraries until a file needs them.
@@ -70,7 +69,7 @@ def read_documents(path: Path, columns: Columns = Columns()) -> Iterator[Documen
     """Stream a file's documents. Bad content never raises: it is `Skipped`, with no row if the whole file is."""
     try:
         with refusing_failures(path):
-            items = _standard_input(columns) if path == STANDARD_INPUT else _file(path, columns, _folder(path))
+            items = _standard_input(columns) if str(path) == STANDARD_INPUT else _file(path, columns, _folder(path))
             yield next(items, None) or Skipped(str(path), "no text", f"{path.name} holds no text.")
             yield from items
     except Refused as refusal:
@@ -83,6 +82,10 @@ def unsupported(path: Path) -> Skipped | None:
         return None
     formats = "PDF, HTML, DOCX, CSV, TSV, XLSX, JSON, JSON Lines, Parquet, Markdown or .txt"
     return Skipped(str(path), "unsupported type", f"To have {path.name} read, save it as {formats}.")
+
+
+def is_table(path: Path) -> bool:
+    return _format(path) in _SHEETS_OF_ROWS
 
 
 def _format(path: Path) -> str:
@@ -119,6 +122,6 @@ def _standard_input(columns: Columns) -> Iterator[Document | Skipped]:
             path = path.rename(path.with_suffix(".jsonl"))
         for item in _file(path, columns, {}):
             if isinstance(item, Skipped):
-                yield replace(item, file=str(STANDARD_INPUT))
+                yield replace(item, file=STANDARD_INPUT)
             else:  # the stream has no name, and the next one must not replace this one
                 yield item if is_json else replace(item, id=content_id(item.text))

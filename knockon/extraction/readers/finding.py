@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from fnmatch import fnmatch
 from pathlib import Path
 
-from knockon.extraction.readers.documents import STANDARD_INPUT, unsupported
+from knockon.extraction.readers.documents import unsupported
+from knockon.extraction.reserved import MANIFEST, STANDARD_INPUT
 from knockon.ontology.errors import UsageError
 from knockon.ontology.records import Skipped
 
-_GRAPH_MANIFEST = "knockon.json"
 _HIDDEN_PREFIXES = (".", "~$")  # the second marks Office's lock files
 _SYSTEM_FILES = {"thumbs.db", "desktop.ini", "__macosx"}
 
@@ -20,7 +20,7 @@ def find_files(paths: Sequence[str | Path], exclude: Sequence[str] = ()) -> tupl
     visited: set[Path] = set()
     for given in paths:
         path = Path(os.path.expanduser(given))  # noqa: PTH111 - Path.expanduser raises on a name like ~$report.docx
-        if path == STANDARD_INPUT:
+        if str(path) == STANDARD_INPUT:
             found.add(path)
         elif given == "" or not os.path.exists(path):  # noqa: PTH110 - Path.exists raises on some names
             raise UsageError(f"There is no file or folder {str(given)!r}: check the path.")
@@ -42,7 +42,7 @@ def _walk(folder: Path, spelt: Path, exclude: Sequence[str], visited: set[Path])
         yield Skipped(str(folder), "cannot be opened", f"{folder} cannot be opened: {error.strerror}.")
         return
     names = {entry.name for entry in entries}
-    if _GRAPH_MANIFEST in names:
+    if MANIFEST in names:
         return
     for entry in entries:
         path = folder / entry.name
