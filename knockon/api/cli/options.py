@@ -33,8 +33,10 @@ DayFirst = Annotated[bool | None, Option("--day-first/--month-first", help="How 
 
 
 def open_graph(address: str | None) -> "CausalGraph":
+    from knockon.api.cli.startup import keep_arrow_from_pandas
     from knockon.api.graph import CausalGraph
 
+    keep_arrow_from_pandas()
     return CausalGraph(address)
 
 

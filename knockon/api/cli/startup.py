@@ -1,0 +1,20 @@
+"""Arrow imports pandas, if it is installed, to check its first input. That would be a third of a question's time."""
+
+import sys
+
+import pyarrow as pa
+
+
+class _NoPandas:
+    def find_spec(self, name: str, *_: object) -> None:
+        if name == "pandas":
+            raise ModuleNotFoundError(name)
+
+
+def keep_arrow_from_pandas() -> None:
+    """Arrow looks only once, so pandas is hidden only for that moment."""
+    sys.meta_path.insert(0, finder := _NoPandas())  # type: ignore[arg-type]
+    try:
+        pa.array([])
+    finally:
+        sys.meta_path.remove(finder)  # type: ignore[arg-type]
