@@ -9,6 +9,9 @@ from knockon.api.cli.options import app
 from knockon.api.cli.output import printable
 from knockon.ontology.errors import KnockonError, UsageError
 
+# --help opens with what a new user needs first.
+app.registered_commands.sort(key=lambda command: command.callback.__module__ != building.__name__)
+
 
 def main() -> None:
     for stream in (sys.stdout, sys.stderr):

@@ -9,7 +9,13 @@ from typer import Option
 if TYPE_CHECKING:
     from knockon.api.graph import CausalGraph
 
-app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
+app = typer.Typer(
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"max_content_width": 120},
+)
 
 SKIPPED_INPUT = 3  # the exit status
 
