@@ -76,6 +76,7 @@ def test_asking_by_keyboard_then_swapping(page):
 def test_filters_and_the_timeline(page):
     page.goto("/#ask?cause=drought&effect=crop+failures")
     expect(page.locator("blockquote")).to_have_count(2)
+    expect(page.locator(".figures dd").first).to_have_text("2")
     page.locator(".bars a").last.click()
     expect(page.locator("cite")).to_have_text(["South"])
     page.get_by_text("since 2022-05 ×").click()
@@ -111,6 +112,11 @@ def test_markup_in_a_document_stays_text(page):
     expect(page.locator(".text")).to_contain_text(SCRIPT)
     expect(page.locator(".facts")).to_contain_text("javascript:alert(3)")
     expect(page.locator("main :is(script, img, a)")).to_have_count(0)
+    page.goto("/#explore?phrase=smoking")
+    page.get_by_role("button", name="smoking raises cancer").press("Enter")
+    expect(page.locator(".panel cite")).to_have_text(SCRIPT)
+    page.goto("/#query?query=" + quote("MATCH (d:Document {id: 'd3'}) RETURN d.title, d.url"))
+    expect(page.locator("td")).to_have_text([SCRIPT, "javascript:alert(3)"])
     page.goto("/#check?text=" + quote(f"smoking,cancer\n{SCRIPT},cancer"))
     expect(page.locator("g.node")).to_have_count(3)
     expect(page.locator("main :is(script, img)")).to_have_count(0)
@@ -138,6 +144,42 @@ def test_exploring(page):
     expect(page.locator(".effect > summary")).to_have_text(["↑ crop failures"])
 
 
+def test_a_map_can_be_traced_dragged_and_fitted(page):
+    page.set_viewport_size({"width": 360, "height": 700})
+    page.goto("/#explore?phrase=crop+failures")
+    node, canvas = page.get_by_role("button", name="crop failures", exact=True), page.locator(".canvas")
+    node.hover()
+    expect(page.locator(".arrow.faded")).to_have_attribute("data-effect", "migration")
+    page.get_by_label("Zoom in").click()
+    node.hover()
+    before = canvas.evaluate("canvas => canvas.scrollLeft")
+    page.mouse.down()
+    page.mouse.move(40, node.bounding_box()["y"], steps=3)
+    page.mouse.up()
+    assert canvas.evaluate("canvas => canvas.scrollLeft") > before
+    expect(page.locator(".chosen")).to_have_count(0)
+    page.get_by_role("button", name="Fit").click()
+    assert canvas.evaluate("canvas => canvas.scrollWidth <= canvas.clientWidth")
+
+
+def test_the_example_map_is_supported(page):
+    page.goto("/#check")
+    page.get_by_role("button", name="Try an example").click()
+    expect(page.locator(".tally .status")).to_have_text(["supported"])
+
+
+def test_waiting_then_failing_then_trying_again(page):
+    held = []
+    page.route("**/ask?*", lambda route: held.append(route), times=1)
+    with page.expect_request("**/ask?*"):
+        page.goto("/#ask?cause=smoking&effect=cancer")
+    expect(page.get_by_role("status")).to_have_text("Reading the documents…")
+    held[0].abort()
+    expect(page.get_by_role("alert")).to_contain_text("does not answer")
+    page.get_by_role("button", name="Try again").click()
+    expect(page.locator(".verdict h2")).to_have_text("Yes")
+
+
 def test_checking_a_map_and_drafting_one(page):
     page.goto("/#check")
     file = {"name": "Mine.CSV", "mimeType": "text/csv", "buffer": b"cause,effect\nfamine,crop failures\nsmoking,cancer"}
@@ -145,6 +187,8 @@ def test_checking_a_map_and_drafting_one(page):
     expect(page.locator("summary .status")).to_have_text(["reversed", "supported"])
     page.reload()
     expect(page.locator(".empty")).to_contain_text("Choose Mine.CSV again")
+    page.locator("[type=file]").set_input_files(file | {"name": "Mine.pdf"})
+    expect(page.locator(".empty")).to_contain_text("Mine.pdf is of no kind")
     page.get_by_role("link", name="Draft from factors").click()
     page.get_by_role("textbox", name="Draft from factors").fill("smoking\ncancer\nfamine")
     page.get_by_role("button", name="Draft").click()
@@ -167,11 +211,13 @@ def test_querying(page, language):
     [
         ("ask?cause=drought&effect=famine", "Yes, indirectly"),
         ("ask?effect=violins", "name no causes"),
+        ("ask?cause=violins&effect=famine", "no cause or effect like “violins”"),
         ("ask?cause=a&effect=b&since=soon", "not a date"),
         ("explore", "Places to start"),
         ("explore?phrase=famine", "Download"),
         ("explore?phrase=violins", "No concept in the graph matches"),
         ("check?text=drought,famine", "1 arrow checked"),
+        ("check?text=drought", "Line 1 of the text"),
         ("query", "Cookbook"),
         ("document?key=none", "no document"),
         ("constructor", "no such view"),

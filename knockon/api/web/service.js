@@ -1,4 +1,4 @@
-// Calls to the service. A failure is an Error with the service's own sentence.
+// Calls to the service. A failure is an Error with the service's own sentence, and its `status` if it answered.
 
 import { search } from "./address.js";
 
@@ -10,7 +10,7 @@ export async function request(route, values = {}, options = {}) {
   });
   if (response.ok) return response;
   const problem = await response.json().catch(() => ({ detail: `The service answered ${response.status}.` }));
-  throw new Error(problem.detail);
+  throw Object.assign(new Error(problem.detail), { status: response.status });
 }
 
 export async function get(route, values) {

@@ -17,7 +17,7 @@ export function joined(...parts) {
   return parts.filter(Boolean).join(" · ");
 }
 
-export const SIGNS = { 1: "+", "-1": "−", 0: "~" };
+export const SIGNS = { 1: "+", "-1": "−", 0: "?" };
 export const SIGN_WORDS = { 1: "raises", "-1": "lowers", 0: "affects" };
 export const TRENDS = { 1: "↑", "-1": "↓", 0: "~" };
 export const TREND_WORDS = { 1: "up", "-1": "down", 0: "no one direction" };

@@ -4,6 +4,7 @@ import { fill, h } from "../dom.js";
 import { get } from "../service.js";
 
 const PAUSE = 90; // milliseconds without typing
+const LAST_PHRASE = /(?:[^;\s][^;]*)?$/; // semicolons set several apart
 
 export function phraseBox(name, label, value, placeholder) {
   const list = h("ul.suggestions", { id: `${name}-options`, role: "listbox", "aria-label": label, hidden: true });
@@ -38,13 +39,13 @@ export function phraseBox(name, label, value, placeholder) {
   }
 
   function choose(at) {
-    input.value = phrases[at];
+    input.value = input.value.replace(LAST_PHRASE, () => phrases[at]);
     close();
   }
 
   async function suggest() {
     const mine = ++turn;
-    const found = await get("suggest", { text: input.value || " " }).catch(() => []);
+    const found = await get("suggest", { text: input.value.match(LAST_PHRASE)[0] || " " }).catch(() => []);
     if (mine === turn) show(found);
   }
 

@@ -2,16 +2,15 @@
 
 import { button, fill, h } from "../dom.js";
 import { SIGN_WORDS } from "../words.js";
+import { viewport } from "./viewport.js";
 
-const SMALLEST_FIT = 0.66; // below it words are hard to read, so the picture scrolls instead
-const ZOOM = 1.25;
 const chosenArrows = new Map(); // by address, so that coming back from a document shows the same quotes
 
 /** `describe` has the panel's content for a `node` by name, an `arrow` by number, and `nothing` chosen. */
 export function stage(svgText, describe) {
   if (!svgText) return h("section", h("p.notice", "This map is too large to draw here."), describe.nothing());
   const svg = document.adoptNode(new DOMParser().parseFromString(svgText, "image/svg+xml").documentElement);
-  const [canvas, panel] = [h("div.canvas.scrolls", svg), h("aside.panel", { "aria-live": "polite" })];
+  const panel = h("aside.panel", { "aria-live": "polite" });
   const address = location.href;
   const shapes = [...svg.querySelectorAll(describe.node ? ".node, .arrow" : ".arrow")];
 
@@ -41,27 +40,23 @@ export function stage(svgText, describe) {
       choose(shape, { byKey: true });
     });
   }
+  const frame = viewport(svg);
+  tracing(frame);
   choose(svg.querySelector(`[data-arrow="${chosenArrows.get(address)}"]`));
   const onkeydown = ({ key }) => key === "Escape" && leave();
-  return h("div.stage", { onkeydown }, h("div.frame", canvas, zoomButtons(svg, canvas)), panel);
+  return h("div.stage", { onkeydown }, frame, panel);
 }
 
-function zoomButtons(svg, canvas) {
-  const natural = svg.viewBox.baseVal.width;
-  Object.assign(svg.style, { width: "100%", minWidth: `${SMALLEST_FIT * natural}px`, maxWidth: `${natural}px` });
-  const centre = new ResizeObserver(() => {
-    const [focus, frame] = [svg.querySelector("[data-focus]"), canvas].map((one) => one?.getBoundingClientRect());
-    if (focus) canvas.scrollLeft += focus.x + focus.width / 2 - frame.x - frame.width / 2;
-    centre.disconnect();
-  });
-  centre.observe(canvas);
-  const zoom = (factor) => () => {
-    const width = Math.min(Math.max(svg.getBoundingClientRect().width * factor, 200), 3 * natural);
-    Object.assign(svg.style, { width: `${width}px`, minWidth: "0", maxWidth: "none" });
-  };
-  return h(
-    "div.zoom",
-    button("−", zoom(1 / ZOOM), { "aria-label": "Zoom out" }),
-    button("+", zoom(ZOOM), { "aria-label": "Zoom in" }),
-  );
+/** Pointing at a node fades the arrows that do not touch it, so that a crowded map can be followed. */
+function tracing(frame) {
+  const badges = frame.querySelectorAll(".badge"); // in the arrows' order
+  const trace = (name) =>
+    frame.querySelectorAll(".arrow").forEach((arrow, at) => {
+      const isFaded = Boolean(name) && name !== arrow.dataset.cause && name !== arrow.dataset.effect;
+      for (const shape of [arrow, badges[at]]) shape?.classList.toggle("faded", isFaded);
+    });
+  for (const type of ["pointerover", "focusin"]) {
+    frame.addEventListener(type, ({ target }) => trace(target.closest(".node")?.dataset.name));
+  }
+  for (const type of ["pointerleave", "focusout"]) frame.addEventListener(type, () => trace());
 }

@@ -10,7 +10,7 @@ export function later(load, waiting = "Reading the documents…") {
   const attempt = () => {
     fill(place, waiting && h("p.loading", { role: "status" }, waiting)).ariaBusy = "true";
     const done = load()
-      .catch((error) => h("div.failure", h("p", { role: "alert" }, error.message), button("Try again", attempt)))
+      .catch((error) => failure(error, attempt))
       .then((content) => {
         fill(place, content).ariaBusy = "false";
         pending.delete(done);
@@ -19,6 +19,12 @@ export function later(load, waiting = "Reading the documents…") {
   };
   attempt();
   return place;
+}
+
+/** A request that was itself wrong would only fail again. */
+function failure({ message, status = 500 }, again) {
+  const words = message.split(/`([^`]*)`/).map((part, at) => (at % 2 ? h("code", part) : part));
+  return h("div.failure", h("p", { role: "alert" }, words), status >= 500 && button("Try again", again));
 }
 
 export async function settled() {

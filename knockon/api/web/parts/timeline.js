@@ -1,6 +1,6 @@
 // Quotes over time, as bars: those for above the line, those against below it. A bar filters to its period.
 
-import { changed } from "../address.js";
+import { changed, filters } from "../address.js";
 import { h } from "../dom.js";
 import { day } from "../words.js";
 
@@ -11,11 +11,11 @@ const monthOf = (date) => Number(date.slice(0, 4)) * 12 + Number(date.slice(5, 7
 const written = (month) =>
   `${String(Math.floor(month / 12)).padStart(4, "0")}-${String((month % 12) + 1).padStart(2, "0")}`;
 
-/** The axis runs over the whole graph's dates, so that silence shows too. */
+/** The axis runs over all the dates that were searched, so that silence shows too. */
 export function timeline(supporting, against, { first_date, last_date }) {
   const [ups, downs] = [supporting, against].map((all) => all.flatMap(({ date }) => (date ? [monthOf(date)] : [])));
   if (!first_date || ups.length + downs.length < 2) return false;
-  const months = [monthOf(first_date), monthOf(last_date), ...ups, ...downs];
+  const months = [...searched(first_date, last_date), ...ups, ...downs];
   const [first, last] = [Math.min(...months), Math.max(...months)];
   if (first === last) return false;
   const width = WIDTHS.find((months) => (last - first) / months < MOST_BARS);
@@ -37,6 +37,12 @@ export function timeline(supporting, against, { first_date, last_date }) {
       h("span", end(last)),
     ),
   );
+}
+
+function searched(first, last) {
+  const limit = (date, month) => (/^\d{4}(-\d\d|$)/.test(date) ? [monthOf(`${date}-${month}`)] : []);
+  const { since, until } = filters();
+  return [Math.max(monthOf(first), ...limit(since, "01")), Math.min(monthOf(last), ...limit(until, "12"))];
 }
 
 function bar({ since, until, up, down }) {

@@ -7,11 +7,10 @@ import { phraseBox } from "../parts/phrase-box.js";
 import { empty, later } from "../parts/states.js";
 import { get, getOnce } from "../service.js";
 import { counted } from "../words.js";
-import { answer } from "./answer.js";
+import { answer, MOST_QUOTES } from "./answer.js";
 import { ranking } from "./ranking.js";
 
 const FIRST_QUOTES = 4; // the verdict does not wait for the rest
-const MOST_QUOTES = 1000;
 
 export function askView(params) {
   const [cause, effect, hops] = ["cause", "effect", "hops"].map((name) => (params.get(name) ?? "").trim());
@@ -24,7 +23,7 @@ function question(cause, effect, hops) {
       link("ask", { cause: data.get(first), effect: data.get(second), hops: data.get("hops"), ...chosenFilters(data) }),
     );
   const swap = ({ target }) => ask(new FormData(target.form), ["effect", "cause"]);
-  const lengths = [["", "usual"], ...[1, 2, 3, 4].map((steps) => [steps, `up to ${counted(steps, "step")}`])];
+  const lengths = [["", "usual length"], ...[1, 2, 3, 4].map((steps) => [steps, `up to ${counted(steps, "step")}`])];
   return form(
     "form",
     ask,
@@ -50,8 +49,8 @@ async function result(cause, effect, hops) {
   const asked = { cause, effect, hops, ...filters() };
   if ((cause && effect) || cause.endsWith("?")) {
     const found = await get("ask", { ...asked, quotes: FIRST_QUOTES });
-    const isCut = found.count > found.evidence.length || found.against.length > 0;
-    return answer(found, isCut ? get("ask", { ...asked, quotes: MOST_QUOTES }) : found);
+    const isCut = [found.evidence, found.against].some(({ length }) => length === FIRST_QUOTES);
+    return answer(found, isCut ? get("ask", { ...asked, quotes: MOST_QUOTES }) : Promise.resolve(found));
   }
   if (cause || effect) return ranking(await get(cause ? "effects" : "causes", asked), Boolean(cause));
   return examples(await getOnce("examples"));

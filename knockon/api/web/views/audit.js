@@ -22,11 +22,11 @@ export function audit(found, fetchAs) {
       ),
     ),
     h("p.faint", "Choose an arrow for its quotes."),
+    section("Save", [download([{ name: "html", extension: ".html" }], fetchAs)]),
     section(
       "Notes",
       found.notes.map((note) => h("p.faint", note)),
     ),
-    section("Take it with you", [download([{ name: "html", extension: ".html" }], fetchAs)]),
   ];
   const details = (finding) => [ends(finding), h("p", badge(finding.status)), reasons(finding)];
   const row = (finding) =>
@@ -34,13 +34,13 @@ export function audit(found, fetchAs) {
   return [
     undatedNote(found.undated),
     stage(found.svg, { nothing: overview, arrow: (number) => details(found.findings[number]) }),
-    readings(found.matched),
     section("The map's arrows", STATUSES.flatMap(withStatus).map(row)),
     section("Arrows that the map lacks", found.missing_arrows.map(arrowRow)),
     section(
       "Factors that the map lacks",
       found.missing_factors.map(({ name, arrows }) => [h("h3", name), arrows.map(arrowRow)]),
     ),
+    readings(found.matched),
   ];
 }
 

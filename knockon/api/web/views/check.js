@@ -1,13 +1,22 @@
 // Check a map: audit one, or draft one from a list of factors. Either is pasted or dropped in as a file.
 
 import { changed, filters, go, link } from "../address.js";
-import { button, form, h } from "../dom.js";
-import { chosenFilters, filterFields } from "../parts/filters.js";
+import { button, form, h, select } from "../dom.js";
+import { exampleArrows } from "../examples.js";
+import { chosenFilters, filterFields, labelled } from "../parts/filters.js";
 import { empty, later } from "../parts/states.js";
 import { getOnce, request } from "../service.js";
+import { SIGNS } from "../words.js";
 import { audit } from "./audit.js";
 import { draft } from "./draft.js";
 
+const EXAMPLE_PAIRS = 3; // the factors of more would make a tangle
+const FILE_TYPES = ["csv", "tsv", "txt", "xlsx", "json", "graphml", "xml", "mm", "mmp"];
+const WEIGHTS = [
+  ["", "all that hold"],
+  ["0.6", "the better supported"],
+  ["0.8", "only the best"],
+];
 const TASKS = {
   audit: {
     label: "Audit a map",
@@ -15,9 +24,12 @@ const TASKS = {
       "Paste arrows, one a line: cause, effect, and + or −. Or drop in a CSV, Excel, Kumu, GraphML, FreeMind or Mental Modeler file.",
     hint: "interest rates, home sales, -",
     route: "audit",
+    stem: "map",
     type: "csv",
-    example: (pairs) =>
-      pairs.map(({ cause, effect }) => [cause, effect].map((end) => end.replaceAll(/[,"]/g, "")).join(", ") + ", +"),
+    example: (arrows) =>
+      arrows.map(({ cause, effect, sign }) =>
+        [cause, effect, SIGNS[sign]].map((cell) => cell.replaceAll(/[,"]/g, "")).join(", "),
+      ),
     show: audit,
   },
   draft: {
@@ -25,8 +37,9 @@ const TASKS = {
     about: "Paste factors, one a line, or drop in a list or a table of them. The documents supply the arrows.",
     hint: "interest rates\nhome sales",
     route: "map",
+    stem: "factors",
     type: "txt",
-    example: (pairs) => pairs.flatMap(({ cause, effect }) => [cause, effect]),
+    example: (arrows) => arrows.slice(-EXAMPLE_PAIRS).flatMap(({ cause, effect }) => [cause, effect]),
     show: draft,
   },
 };
@@ -54,9 +67,19 @@ function input(task, params) {
     params.get("text"),
   );
   const tryExample = async () =>
-    go(link("check", { task, text: example(await getOnce("examples").catch(() => [])).join("\n") }));
+    go(link("check", { task, text: example(await exampleArrows().catch(() => [])).join("\n") }));
   const submit = (data) =>
-    go(link("check", { task, text: text.value, file: text.value ? "" : params.get("file"), ...chosenFilters(data) }));
+    go(
+      link("check", {
+        task,
+        text: text.value,
+        file: text.value ? "" : params.get("file"),
+        min_weight: data.get("min_weight"),
+        ...chosenFilters(data),
+      }),
+    );
+  const options =
+    task === "draft" ? [labelled("Arrows", select({ name: "min_weight" }, WEIGHTS, params.get("min_weight")))] : [];
   const zone = form(
     "form.drop",
     submit,
@@ -74,7 +97,7 @@ function input(task, params) {
       ),
       h("button.primary", { id: "check" }, task === "audit" ? "Audit" : "Draft"),
     ),
-    filterFields(),
+    filterFields(...options),
   );
   for (const type of ["dragover", "dragleave", "drop"]) {
     zone.addEventListener(type, (event) => {
@@ -91,7 +114,18 @@ async function result(task, params) {
   const [name, text] = [params.get("file"), params.get("text")];
   if (name && !files.has(name)) return empty(`Choose ${name} again.`, "A file is kept only while the page is open.");
   const type = name ? name.split(".").pop().toLowerCase() : task.type;
+  if (!FILE_TYPES.includes(type)) {
+    return empty(`${name} is of no kind that can be read here.`, `Give one of these: .${FILE_TYPES.join(", .")}.`);
+  }
+  const renamed = (error) => {
+    error.message = error.message.replaceAll(`${task.stem}.${type}`, () => name || "the text"); // as its owner knows it
+    throw error;
+  };
   const fetchAs = (format) =>
-    request(task.route, { type, format, ...filters(params) }, { method: "POST", body: name ? files.get(name) : text });
-  return task.show(await (await fetchAs()).json(), fetchAs, await getOnce("formats"));
+    request(
+      task.route,
+      { type, format, min_weight: params.get("min_weight"), ...filters(params) },
+      { method: "POST", body: name ? files.get(name) : text },
+    );
+  return task.show(await (await fetchAs().catch(renamed)).json(), fetchAs, await getOnce("formats"));
 }

@@ -14,18 +14,19 @@ export function documentView(params) {
     view.querySelector(".current")?.focus({ preventScroll: true });
     view.querySelector(".current")?.scrollIntoView({ block: "center" });
   });
-  return [history.length > 1 && button("← Back", () => history.back(), { class: "quiet back" }), view];
+  return view;
 }
 
 function page({ document: found, mentions }, params) {
   const title = found.title || found.id;
   document.title = joined(title, "knockon");
-  const facts = { title: found.title, id: found.id, date: day(found.date), source: found.source, url: address(found.url), ...found.meta };
+  const facts = { id: found.id, date: day(found.date), source: found.source, url: address(found.url), ...found.meta };
+  const back = history.length > 1 && button("← Back", () => history.back());
   return h(
     "div.columns",
     h(
       "article",
-      h("h1", { dir: "auto" }, title),
+      h("header.titled", back, h("h1", { dir: "auto", title }, title)),
       h("div.text", { dir: "auto" }, text([...found.text], mentions, params)),
     ),
     h(

@@ -16,16 +16,16 @@ export function draft(chart, fetchAs, formats) {
         ? "Choose an arrow for its quotes."
         : "The documents link none of these; see how they were read.",
     ),
+    section("Save", [download(formats, fetchAs)]),
     section(
       "Notes",
       chart.notes.map((note) => h("p.faint", note)),
     ),
-    section("Take it with you", [download(formats, fetchAs)]),
   ];
   return [
     undatedNote(chart.undated),
     stage(chart.svg, { nothing: overview, arrow: (number) => arrowDetails(chart.arrows[number]) }),
-    readings(chart.matched),
     section("Arrows", chart.arrows.map(arrowRow)),
+    readings(chart.matched),
   ];
 }

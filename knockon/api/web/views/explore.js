@@ -2,6 +2,7 @@
 
 import { changed, filters, go, link } from "../address.js";
 import { form, h, section, select } from "../dom.js";
+import { exampleArrows } from "../examples.js";
 import { arrowDetails } from "../parts/arrows.js";
 import { download } from "../parts/download.js";
 import { chosenFilters, filterFields, labelled } from "../parts/filters.js";
@@ -75,7 +76,7 @@ function question(shape) {
 }
 
 async function starts() {
-  const phrases = (await getOnce("examples")).map(({ cause }) => cause);
+  const phrases = (await exampleArrows()).map(({ cause }) => cause);
   const start = (phrase) => h("li", h("a", { href: link("explore", { phrase }) }, h("mark.cause", phrase)));
   return (
     section("Places to start", phrases.length ? [h("ul.examples", phrases.map(start))] : []) ||
@@ -108,11 +109,11 @@ async function map(shape, shock) {
     h("p.faint", "Choose an arrow for its quotes, or a node to expand it, hide it or run a what-if."),
     h("div.row", undo("expand", "expanded"), undo("hide", "hid")),
     section("Read as", chart.matched.map(matched)),
+    section("Save", [download(formats, (format) => request("export", { ...shape, format }))]),
     section(
       "Notes",
       chart.notes.map((note) => h("p.faint", note)),
     ),
-    section("Take it with you", [download(formats, (format) => request("export", { ...shape, format }))]),
   ];
   const drawn = stage(chart.svg, {
     nothing: knockOn ? () => whatIf(knockOn) : overview,

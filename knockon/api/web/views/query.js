@@ -4,7 +4,7 @@ import { go, link } from "../address.js";
 import { fill, form, h, section, select } from "../dom.js";
 import { labelled } from "../parts/filters.js";
 import { empty, later } from "../parts/states.js";
-import { getOnce, post } from "../service.js";
+import { get, getOnce, post } from "../service.js";
 import { counted } from "../words.js";
 
 const LANGUAGES = { cypher: "Cypher", sparql: "SPARQL" };
@@ -29,7 +29,7 @@ async function page(params) {
   const recipe = cookbook.find(({ name }) => name === params.get("recipe")) ?? cookbook[0];
   const asked = own || {
     query: recipe[language].trim(),
-    near: ownWords(recipe.near, examples[0]),
+    near: await fittingWords(recipe.near, examples[0]),
     param: recipe.parameters,
   };
   const tab = ([name, label]) =>
@@ -68,16 +68,18 @@ function named(params, kind) {
   return Object.fromEntries(params.getAll(kind).map((pair) => pair.split(/=(.*)/s).slice(0, 2)));
 }
 
-/** The cookbook's words suit the sample, so this graph's own take their place. */
-function ownWords(near, example = {}) {
-  return Object.fromEntries(Object.entries(near).map(([name, words]) => [name, example[name] ?? words]));
+/** The cookbook's words suit the sample. In a graph that lacks any of them, an example's take their place. */
+async function fittingWords(near, example) {
+  const isKnown = async (words) => (await get("suggest", { text: words })).some(({ phrase }) => phrase === words);
+  if (!example || (await Promise.all(Object.values(near).map(isKnown))).every(Boolean)) return near;
+  return Object.fromEntries(Object.keys(near).map((name, at) => [name, example[name] ?? Object.values(example)[at]]));
 }
 
 function editor(language, asked, recipe) {
   const rows = Math.min(Math.max(asked.query.split("\n").length + 1, 8), 20);
   const text = h(
     "textarea.code",
-    { id: "query", name: "query", rows, spellcheck: "false", "aria-label": "Query" },
+    { id: "query", name: "query", rows, wrap: "off", spellcheck: "false", "aria-label": "Query" },
     asked.query,
   );
   const [bindings, made] = [h("div.row"), new Map()];

@@ -30,7 +30,7 @@ export function ranking(found, forward) {
   const list = found.lines.length
     ? [section(`${capitalised(noun)} of “${phrase}”`, [h("ol.ranking", found.lines.map(item))]), legend()]
     : empty(`The documents name no ${noun} of “${phrase}”.`, "Try broader words, or fewer filters.");
-  const map = h("p", h("a", { href: link("explore", { phrase }) }, "See it on a map"));
+  const map = found.lines.length > 0 && h("p", h("a", { href: link("explore", { phrase }) }, "See it on a map"));
   return h(
     "div.columns",
     h("article", undatedNote(found.undated), list),
