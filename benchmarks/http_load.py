@@ -18,6 +18,7 @@ import threading
 import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import contextmanager
 from urllib.parse import urlencode
 
 import psutil
@@ -53,10 +54,32 @@ def client(port: int, waiting: Iterator[tuple[str, str]], deadline: float) -> li
     return results
 
 
+def family(process: psutil.Process) -> list[psutil.Process]:
+    return [process, *process.children(recursive=True)]
+
+
 def megabytes(process: psutil.Process) -> int:
     """Leaves out the graph's mapped files, which the system can drop at any time."""
-    memory = process.memory_info()
-    return (memory.rss - getattr(memory, "shared", 0)) // 2**20
+    memories = [one.memory_info() for one in family(process)]
+    return sum(memory.rss - getattr(memory, "shared", 0) for memory in memories) // 2**20
+
+
+def cpu_seconds(process: psutil.Process) -> float:
+    return sum(sum(one.cpu_times()[:2]) for one in family(process))
+
+
+@contextmanager
+def serving(folder: str) -> Iterator[tuple[int, int]]:
+    """The port and process id of a `knockon serve` of its own."""
+    command = [sys.executable, "-m", "knockon", "serve", "--port", "0", "-g", folder]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, env=os.environ | {"KNOCKON_TOKEN": ""}) as server:
+        try:
+            line = server.stderr.readline()
+            port = int(found[1]) if (found := re.search(r":(\d+)/", line)) else sys.exit(line)
+            threading.Thread(target=sys.stderr.writelines, args=(server.stderr,), daemon=True).start()
+            yield port, server.pid
+        finally:
+            server.terminate()
 
 
 def main() -> None:
@@ -66,21 +89,14 @@ def main() -> None:
     parser.add_argument("--clients", type=int, default=16)
     options = parser.parse_args()
     waiting = questions(options.graph, FASTEST * options.seconds)
-    command = [sys.executable, "-m", "knockon", "serve", "--port", "0", "-g", options.graph]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, env=os.environ | {"KNOCKON_TOKEN": ""}) as server:
-        try:
-            line = server.stderr.readline()
-            port = int(found[1]) if (found := re.search(r":(\d+)/", line)) else sys.exit(line)
-            threading.Thread(target=sys.stderr.writelines, args=(server.stderr,), daemon=True).start()
-            process, start, memory = psutil.Process(server.pid), time.monotonic(), []
-            idle = sum(process.cpu_times()[:2])
-            with ThreadPoolExecutor(options.clients) as pool:
-                clients = [pool.submit(client, port, waiting, start + options.seconds) for _ in range(options.clients)]
-                while wait(clients, options.seconds / READINGS).not_done:
-                    memory.append(megabytes(process))
-            elapsed, busy = time.monotonic() - start, sum(process.cpu_times()[:2]) - idle
-        finally:
-            server.terminate()
+    with serving(options.graph) as (port, pid):
+        process, start, memory = psutil.Process(pid), time.monotonic(), []
+        idle = cpu_seconds(process)
+        with ThreadPoolExecutor(options.clients) as pool:
+            clients = [pool.submit(client, port, waiting, start + options.seconds) for _ in range(options.clients)]
+            while wait(clients, options.seconds / READINGS).not_done:
+                memory.append(megabytes(process))
+        elapsed, busy = time.monotonic() - start, cpu_seconds(process) - idle
     results = [result for one in clients for result in one.result()]
     errors = sum(not succeeded for _, succeeded in results)
     times = statistics.quantiles([1000 * seconds for seconds, _ in results], n=100)

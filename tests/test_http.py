@@ -6,6 +6,7 @@ import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
+import psutil
 import pytest
 import requests
 import SPARQLWrapper
@@ -160,12 +161,32 @@ def test_neo4j_is_served_too(serve, graph, pushed):
     assert requests.get(url + "sparql", {"query": NAMES}).status_code == 400
 
 
-def test_the_command_serves_until_it_is_stopped(graph):
-    command = [sys.executable, "-m", "knockon", "serve", "--port", "0", "-g", graph.location.address]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+def test_the_commands_workers_share_a_crowd_follow_the_graph_and_end_with_it(graph, tmp_path):
+    def crowd(route):
+        """Replies to many at once, until they have needed a worker."""
+        with ThreadPoolExecutor(16) as pool:
+            while True:
+                replies = [reply.json() for reply in pool.map(requests.get, [url + route] * 48)]
+                assert replies == replies[:1] * 48
+                if workers():
+                    return replies[0]
+
+    def workers():
+        return [child for child in service.children() if "--multiprocessing-fork" in child.cmdline()]
+
+    copy = CausalGraph(shutil.copytree(graph.location.folder, tmp_path / "graph"))
+    command = [sys.executable, "-m", "knockon", "serve", "--port", "0", "--workers", "2", "-g", tmp_path / "graph"]
+    with psutil.Popen(command, stderr=subprocess.PIPE, text=True) as service:
         try:
-            url = next(word for word in process.stderr.readline().split() if word.startswith("http://127.0.0.1:"))
+            url = next(word for word in service.stderr.readline().split() if word.startswith("http://127.0.0.1:"))
             assert "<title>knockon" in requests.get(url).text
+            assert requests.get(url + "effects?cause=drought").ok and not workers()
+            assert crowd("ask?cause=drought&effect=famine") == plain(copy.ask("drought", "famine"))
+            assert "not a date" in crowd("causes?effect=famine&since=soon")["detail"]
+            copy.remove("d1")
+            assert crowd("ask?cause=drought&effect=famine")["verdict"] == "unknown"
+            workers()[0].kill()
+            assert crowd("effects?cause=drought") == plain(copy.effects("drought"))
         finally:
-            process.terminate()
-        assert process.stderr.read() == ""
+            service.terminate()
+        assert service.stderr.read() == ""  # it ends only when the workers have

@@ -1,6 +1,8 @@
 """The application: routes, guards and the page."""
 
 import mimetypes
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from pathlib import Path
 
 from fastapi import FastAPI
@@ -9,6 +11,7 @@ from fastapi.staticfiles import StaticFiles
 
 from knockon.api.graph import CausalGraph
 from knockon.api.http import errors, maps, querying, questions
+from knockon.api.http.answering import Answering
 from knockon.api.http.guards import Guards
 from knockon.api.http.turns import lanes
 
@@ -16,7 +19,7 @@ WEB = Path(__file__).parents[1] / "web"
 DESCRIPTION = "What a set of documents says causes what. An answer reports claims in texts, not proof."
 
 
-def create_app(graph: CausalGraph, token: str | None = None) -> FastAPI:
+def create_app(graph: CausalGraph, token: str | None = None, processes: int = 1) -> FastAPI:
     """With no token it answers only to loopback names."""
     app = FastAPI(
         title="knockon",
@@ -27,8 +30,9 @@ def create_app(graph: CausalGraph, token: str | None = None) -> FastAPI:
         exception_handlers=errors.HANDLERS,
         responses=errors.DOCUMENTED,
         generate_unique_id_function=lambda route: route.name,
+        lifespan=_lifespan,
     )
-    app.state.graph, app.state.lanes = graph, lanes()
+    app.state.graph, app.state.lanes, app.state.answering = graph, lanes(), Answering(graph, processes)
     app.add_middleware(Guards, token=token)
     for routes in (questions, maps, querying):
         app.include_router(routes.router)
@@ -40,3 +44,9 @@ def create_app(graph: CausalGraph, token: str | None = None) -> FastAPI:
     mimetypes.add_type("text/javascript", ".js")  # Windows may have another on record, which browsers refuse
     app.mount("/web", StaticFiles(directory=WEB))
     return app
+
+
+@asynccontextmanager
+async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
+    yield
+    app.state.answering.close()

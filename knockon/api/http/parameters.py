@@ -6,6 +6,7 @@ from fastapi import Depends, Query, Request
 from pydantic import Field
 
 from knockon.api.graph import CausalGraph
+from knockon.api.http.answering import Answering
 from knockon.api.opened import Limits
 from knockon.scoring.paths import MOST_STEPS
 from knockon.scoring.view import LONGEST_PHRASE
@@ -22,6 +23,10 @@ Limit = Annotated[int, Query(ge=1, le=MOST_RESULTS, description="The most result
 
 async def _graph(request: Request) -> CausalGraph:
     return request.app.state.graph
+
+
+async def _answering(request: Request) -> Answering:
+    return request.app.state.answering
 
 
 async def _filters(
@@ -41,4 +46,5 @@ async def _body(request: Request) -> bytes:
 
 RawBody = Annotated[bytes, Depends(_body)]
 Graph = Annotated[CausalGraph, Depends(_graph)]
+Answers = Annotated[Answering, Depends(_answering)]
 Filters = Annotated[Limits, Depends(_filters)]

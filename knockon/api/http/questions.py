@@ -1,6 +1,7 @@
 """Routes that put questions to the graph, or describe it."""
 
 from dataclasses import dataclass
+from operator import methodcaller
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Body, HTTPException, Query, Response
@@ -10,6 +11,7 @@ from knockon.api.http.parameters import (
     MOST_PAIRS,
     MOST_QUOTES,
     MOST_QUOTES_IN_BATCH,
+    Answers,
     Cause,
     Effect,
     Filters,
@@ -26,7 +28,7 @@ from knockon.scoring.answers import Answer, Ranking, Routes
 from knockon.scoring.suggestions import Suggestion
 
 router = APIRouter(tags=["questions"])
-QUICK = in_lane("questions")
+QUICK = in_lane("lookups")
 
 
 @dataclass(frozen=True)
@@ -46,9 +48,9 @@ class Health:
     status: Literal["ok"]
 
 
-@router.get("/ask", response_model=Answer, dependencies=QUICK)
-def ask(
-    graph: Graph,
+@router.get("/ask", response_model=Answer)
+async def ask(
+    answers: Answers,
     filters: Filters,
     cause: Cause,
     effect: Annotated[Phrase | None, Query(examples=["crop failures"])] = None,
@@ -56,7 +58,7 @@ def ask(
     quotes: Annotated[int, Query(ge=1, le=MOST_QUOTES, description="The most quotes for, and against.")] = 5,
 ) -> Response:
     """Could `cause` cause `effect`? With no `effect`, `cause` is the whole question."""
-    return reply(graph.ask(cause, effect, hops=hops, quotes=quotes, **filters))
+    return await answers.reply(methodcaller("ask", cause, effect, hops=hops, quotes=quotes, **filters))
 
 
 @router.post("/ask", response_model=list[Answer], dependencies=in_lane("maps"))
@@ -72,22 +74,24 @@ def ask_pairs(
     return reply(list(graph.ask_pairs(asked, hops=hops, quotes=quotes, **filters)))
 
 
-@router.get("/causes", response_model=Ranking, dependencies=QUICK)
-def causes(graph: Graph, filters: Filters, effect: Effect, hops: Hops = 1, limit: Limit = 15) -> Response:
+@router.get("/causes", response_model=Ranking)
+async def causes(answers: Answers, filters: Filters, effect: Effect, hops: Hops = 1, limit: Limit = 15) -> Response:
     """What the documents say causes this, the best supported first."""
-    return reply(graph.causes(effect, hops=hops, limit=limit, **filters))
+    return await answers.reply(methodcaller("causes", effect, hops=hops, limit=limit, **filters))
 
 
-@router.get("/effects", response_model=Ranking, dependencies=QUICK)
-def effects(graph: Graph, filters: Filters, cause: Cause, hops: Hops = 1, limit: Limit = 15) -> Response:
+@router.get("/effects", response_model=Ranking)
+async def effects(answers: Answers, filters: Filters, cause: Cause, hops: Hops = 1, limit: Limit = 15) -> Response:
     """What the documents say this causes, the best supported first."""
-    return reply(graph.effects(cause, hops=hops, limit=limit, **filters))
+    return await answers.reply(methodcaller("effects", cause, hops=hops, limit=limit, **filters))
 
 
-@router.get("/paths", response_model=Routes, dependencies=QUICK)
-def paths(graph: Graph, filters: Filters, cause: Cause, effect: Effect, hops: Hops = 2, limit: Limit = 10) -> Response:
+@router.get("/paths", response_model=Routes)
+async def paths(
+    answers: Answers, filters: Filters, cause: Cause, effect: Effect, hops: Hops = 2, limit: Limit = 10
+) -> Response:
     """Distinct routes from a cause to an effect, each step cited."""
-    return reply(graph.paths(cause, effect, hops=hops, limit=limit, **filters))
+    return await answers.reply(methodcaller("paths", cause, effect, hops=hops, limit=limit, **filters))
 
 
 @router.get("/suggest", response_model=list[Suggestion], dependencies=QUICK)

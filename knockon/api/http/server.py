@@ -37,7 +37,7 @@ def url_of(listener: socket.socket) -> str:
     return f"http://[{host}]:{port}/" if ":" in host else f"http://{host}:{port}/"
 
 
-def service(graph: CausalGraph, token: str | None) -> uvicorn.Server:
+def service(graph: CausalGraph, token: str | None, processes: int = 1) -> uvicorn.Server:
     """Questions may be confidential, so requests are not logged."""
-    app = create_app(graph, token)
+    app = create_app(graph, token, processes)
     return uvicorn.Server(uvicorn.Config(app, log_level="warning", ws="none", timeout_graceful_shutdown=5))

@@ -6,7 +6,7 @@ from typing import Any
 
 from fastapi import Depends, Request
 
-AT_ONCE = {"questions": 4, "maps": 2, "queries": 2}
+AT_ONCE = {"lookups": 2, "maps": 2, "queries": 2}
 
 
 def lanes() -> dict[str, asyncio.Semaphore]:
