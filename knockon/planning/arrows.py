@@ -1,5 +1,6 @@
 """From mentions to arrows."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -57,6 +58,11 @@ def arrow_of(cause: str, effect: str, sign: int, supporting: Claims, opposing: C
         supporting.cited(source, QUOTES),
         opposing.cited(source, QUOTES),
     )
+
+
+def by_chance(*mentions: int) -> float:
+    """The support that misread sentences alone give to a link between things mentioned this often."""
+    return math.prod(max(count, 1) for count in mentions) ** 0.25 / 14
 
 
 def check_weight(min_weight: float) -> None:

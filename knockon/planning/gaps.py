@@ -11,7 +11,7 @@ from knockon.planning.arrows import arrow_of
 from knockon.planning.causal_map import Arrow
 from knockon.planning.draft import MIN_WEIGHT
 from knockon.scoring.hops import Hops
-from knockon.scoring.rankings import paraphrases
+from knockon.scoring.gathering import paraphrases
 from knockon.scoring.topics import Topic
 from knockon.scoring.view import View
 
@@ -46,7 +46,7 @@ def missing_factors(view: View, topics: Sequence[Topic]) -> tuple[MissingFactor,
     while free.any() and len(found) < SUGGESTED:
         leader = int(free.argmax())
         free[leader] = False
-        free[paraphrases(concepts, leader, np.flatnonzero(free), view.source.vocabulary)] = False
+        free[np.isin(concepts.ids, paraphrases(view.source, int(concepts.ids[leader])))] = False
         best = sorted(ties[int(concepts.ids[leader])], key=lambda tie: -tie[0].weight[tie[1]])[:ARROWS_SHOWN]
         found.append(MissingFactor(concepts.names[leader], tuple(_arrow(*tie) for tie in best)))
     return tuple(found)

@@ -5,20 +5,25 @@ from dataclasses import replace
 
 import numpy as np
 
+from knockon.kg.source import Concepts
 from knockon.ontology.errors import KnockonError, UsageError
 from knockon.ontology.plural import counted
 from knockon.ontology.weights import weight
-from knockon.planning.arrows import QUOTES, STRAY_SHARE, Pairs, arrow_of, check_weight, pairs_of
+from knockon.planning.arrows import QUOTES, STRAY_SHARE, Pairs, arrow_of, by_chance, check_weight, pairs_of
 from knockon.planning.causal_map import MOST_NODES, Arrow, CausalMap, Node, listing
 from knockon.planning.growth import Growth
 from knockon.planning.names import distinct
+from knockon.scoring.naming import with_pole
+from knockon.scoring.surroundings import UNSIGNED
 from knockon.scoring.tally import Claims
 from knockon.scoring.topics import Topic
 from knockon.scoring.view import View
 
 DIRECTIONS = {"both": (True, False), "effects": (True,), "causes": (False,), "between": ()}
 MOST_HOPS, MOST_PHRASES = 8, 20
-ARROWS_A_NODE = 1.4  # of `max_nodes`; a denser picture cannot be read
+ARROWS_A_NODE = 1.3  # of `max_nodes`; a denser picture cannot be read
+BYPASS = 0.1  # what is left of an arrow's worth if it goes from a cause to an effect, past the phrases
+SPLIT_SHARE = 0.5  # with more against it, an arrow's sign is in too much doubt to add it
 PARAPHRASES_SHOWN = 8
 Ends = tuple[int, int]
 
@@ -39,12 +44,12 @@ def subgraph(
     growth = Growth(view, one_a_concept(asked), max_nodes, min_weight)
     growth.between(hops)
     growth.around(DIRECTIONS[direction], hops)
+    growth.names[len(growth.topics) :] = map(with_pole, growth.names[len(growth.topics) :])
     found = grown_map(growth, round(ARROWS_A_NODE * max_nodes))
     joined = {name for arrow in found.arrows for name in arrow.ends}
     return replace(found, matched=tuple(topic.matched for topic in asked)).noting(
         *listing("No arrow was found for", [node.name for node in found.nodes if node.name not in joined]),
-        *[f"The documents name more than fits in {counted(max_nodes, 'node')}; these are the best supported."]
-        * growth.is_cut,
+        *["The documents name more factors; these are the best supported. --max-nodes gives more."] * growth.is_cut,
     )
 
 
@@ -71,8 +76,10 @@ def grown_map(growth: Growth, most_arrows: int) -> CausalMap:
     claims = Claims(links, match[causes] * match[effects], np.zeros(len(links), bool))
     pairs = pairs_of(claims, owner[causes].astype(np.int64), owner[effects].astype(np.int64))
 
+    concepts = [view.source.concepts(ids[owner == node]) for node in range(len(growth.names))]
     found = _supported(pairs, growth)
-    ranked = sorted(found, key=lambda ends: (ends not in growth.backbone, -pairs.support.flat[found[ends]], ends))
+    worths = _worths(found, pairs, [int(own.mentions.sum()) for own in concepts], growth)
+    ranked = sorted(worths, key=lambda ends: (ends not in growth.backbone, -worths[ends], ends))
     joined = _joined(set(range(len(growth.topics))), ranked[:most_arrows])
     names = list(distinct(growth.names))
     arrows = [
@@ -80,8 +87,8 @@ def grown_map(growth: Growth, most_arrows: int) -> CausalMap:
         for cause, effect in ranked[:most_arrows]
         if cause in joined
     ]
-    nodes = [_node(view, names[node], ids[owner == node], node < len(growth.topics)) for node in sorted(joined)]
-    weaker = len(ranked) - most_arrows
+    nodes = [_node(names[node], concepts[node], node < len(growth.topics)) for node in sorted(joined)]
+    weaker = len(found) - len(arrows)
     return CausalMap(
         f"Causal map: {', '.join(names[: len(growth.topics)])}",
         tuple(nodes),
@@ -106,6 +113,17 @@ def _supported(pairs: Pairs, growth: Growth) -> dict[Ends, int]:
     }
 
 
+def _worths(found: dict[Ends, int], pairs: Pairs, mentions: list[int], growth: Growth) -> dict[Ends, float]:
+    """Of the arrows that may be drawn. One that no node came by must be clear, and more than chance would give."""
+    worths, against = {}, pairs.against
+    for ends, cell in found.items():
+        support, chance = pairs.support.flat[cell], by_chance(*(mentions[node] for node in ends))
+        if ends in growth.backbone or (support >= chance and against.flat[cell] <= SPLIT_SHARE * support):
+            worths[ends] = (support - against.flat[cell]) / chance * (1 if cell % 3 != 1 else UNSIGNED)
+            worths[ends] *= BYPASS if [growth.is_effect.get(node) for node in ends] == [False, True] else 1
+    return worths
+
+
 def _joined(nodes: set[int], arrows: list[Ends]) -> set[int]:
     while more := {node for ends in arrows if nodes.intersection(ends) for node in ends} - nodes:
         nodes |= more
@@ -126,7 +144,7 @@ def _arrow(view: View, cause: str, effect: str, cell: int, claims: Claims, pairs
     return replace(arrow, evidence=rising + sided[sided.mirrored].cited(view.source, QUOTES - len(rising)))
 
 
-def _node(view: View, name: str, ids: np.ndarray, focus: bool) -> Node:
-    concepts = view.source.concepts(ids)
-    others = [concepts.names[at] for at in np.argsort(-concepts.mentions, kind="stable") if concepts.names[at] != name]
+def _node(name: str, concepts: Concepts, focus: bool) -> Node:
+    others = [concepts.names[at] for at in np.argsort(-concepts.mentions, kind="stable")]
+    others = [other for other in others if other != name.lower()]
     return Node(name, int(concepts.mentions.sum()), tuple(others[:PARAPHRASES_SHOWN]), focus)
