@@ -79,7 +79,7 @@ function editor(language, asked, recipe) {
   const rows = Math.min(Math.max(asked.query.split("\n").length + 1, 8), 20);
   const text = h(
     "textarea.code",
-    { id: "query", name: "query", rows, wrap: "off", spellcheck: "false", "aria-label": "Query" },
+    { id: "query", name: "query", rows, spellcheck: "false", "aria-label": "Query" },
     asked.query,
   );
   const [bindings, made] = [h("div.row"), new Map()];
