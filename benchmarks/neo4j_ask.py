@@ -13,7 +13,8 @@ import numpy as np
 from knockon import CausalGraph
 from knockon.kg.elements import rows
 from knockon.kg.neo4j.connection import connect
-from knockon.kg.neo4j.writes import cypher, name_of
+from knockon.kg.neo4j.writes import cypher
+from knockon.ontology.rdf import name_of
 from knockon.ontology.schema import EDGES, NODES
 from knockon.scoring.pairs import read_pairs
 

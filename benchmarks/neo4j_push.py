@@ -1,31 +1,45 @@
 """A first push against plain batched UNWIND … MERGE, and a push after one more document.
 
-It WIPES the server named in KNOCKON_TEST_NEO4J, works on a copy of the graph, and leaves that copy on the server.
+Each load gets a new server from tools/neo4j/server, on NEO4J_PORT, so neither gains from the other's warming it up.
+They load a copy of the graph less one document. The graph itself is then the one with a document more.
 """
 
 import argparse
 import os
+import secrets
 import shutil
+import subprocess
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
+import numpy as np
+
 from knockon import CausalGraph
-from knockon.kg.neo4j.connection import Server, connect
-from knockon.kg.neo4j.push import await_indexes, create_indexes
+from knockon.kg.elements import ends_of, filled
+from knockon.kg.neo4j.connection import Server
+from knockon.kg.neo4j.indexes import Indexes
 from knockon.kg.neo4j.stored import StoredGraph, meta_property, write_sized
-from knockon.kg.neo4j.writes import cypher
 from knockon.kg.similarity import similar_phrases
+from knockon.kg.snapshot import Snapshot
 from knockon.ontology.schema import CONCEPT, DOCUMENT, EDGES, INFLUENCES, NODES, Edge, Node
 
+LAUNCHER = Path(__file__).parent.parent / "tools" / "neo4j" / "server"
 
-def wipe(server: Server) -> None:
-    for kind, owned in (("CONSTRAINT", "true"), ("INDEX", "type <> 'LOOKUP'")):
-        for (name,) in server.run(f"SHOW {kind} YIELD name, type WHERE {owned} RETURN name"):
-            server.run(f"DROP {kind} $name", name=name)
-    server.run("MATCH ()-[r]->() CALL (r) { DELETE r } IN TRANSACTIONS OF 20000 ROWS")
-    server.run("MATCH (n) CALL (n) { DELETE n } IN TRANSACTIONS OF 2000 ROWS")
+
+@contextmanager
+def new_server() -> Iterator[Server]:
+    with tempfile.TemporaryDirectory() as data:
+        environment = os.environ | {"NEO4J_DATA": data}
+        subprocess.run([LAUNCHER, "start"], env=environment, check=True, stdout=subprocess.DEVNULL)
+        try:
+            yield Server(
+                f"bolt://127.0.0.1:{os.environ.get('NEO4J_PORT', 7687)}", "neo4j", os.environ["NEO4J_PASSWORD"]
+            )
+        finally:
+            subprocess.run([LAUNCHER, "stop"], env=environment, check=True)
 
 
 def plain_statement(element: Node | Edge) -> str:
@@ -40,6 +54,7 @@ def plain_statement(element: Node | Edge) -> str:
 
 
 def plain_row(element: Node | Edge, row: dict) -> dict:
+    row.pop("number", None)
     if element == DOCUMENT:
         meta = {meta_property(field): value for field, value in row["meta"]}
         row |= meta | {"meta": list(meta)}
@@ -48,11 +63,23 @@ def plain_row(element: Node | Edge, row: dict) -> dict:
 
 
 def plain_load(server: Server, graph: StoredGraph) -> None:
-    """The same rows in batches of the same sizes."""
+    """The same rows in batches of the same sizes, a map a row, with the constraints made first."""
+    indexes = Indexes(server)
+    for node in NODES:
+        indexes.create_unique(node)
     for element in (*NODES, *EDGES):
-        for batch in graph.batches(element):
-            for rows in write_sized(batch):
-                server.run(plain_statement(element), rows=[plain_row(element, row) for row in batch[rows].to_pylist()])
+        for outline in graph.outlines(element):
+            for whole in filled(graph.snapshot, element, outline):
+                for batch in write_sized(whole):
+                    for at, (name, node) in enumerate(ends_of(element).items()):
+                        batch = batch.set_column(at, name, graph.keys(node).take(batch[name]))
+                    server.run(plain_statement(element), rows=[plain_row(element, row) for row in batch.to_pylist()])
+
+
+def search_indexes(server: Server) -> None:
+    indexes = Indexes(server)
+    indexes.create(*NODES)
+    indexes.wait()
 
 
 def timed(title: str, work: Callable[[], object]) -> float:
@@ -63,42 +90,46 @@ def timed(title: str, work: Callable[[], object]) -> float:
     return seconds
 
 
-def compare(graph: CausalGraph, server: Server, document: Path, late_indexes: bool) -> None:
-    def snapshot():
-        return graph.location.folder_source().snapshot
+def snapshot(graph: CausalGraph) -> Snapshot:
+    return graph.location.folder_source().snapshot
 
-    info = graph.info()
+
+def take_out_a_typical_document(graph: CausalGraph) -> None:
+    documents = snapshot(graph).documents
+    mentions = np.bincount(snapshot(graph).mentions["document"].to_numpy(), minlength=len(documents))
+    graph.remove(documents["key"][int(np.abs(mentions - mentions.mean()).argmin())].as_py())
+
+
+def compare(before: CausalGraph, after: CausalGraph) -> None:
+    info = before.info()
     print(f"{info.documents:,} documents, {info.mentions:,} mentions, {info.concepts:,} concepts")
-    timed("similarity links, which both loads then find made", lambda: similar_phrases(snapshot()))
-    wipe(server)
-    for node in NODES:
-        server.run(cypher("unique", node))
-    if not late_indexes:
-        create_indexes(server)
-        await_indexes(server)
-    plain = timed("plain UNWIND … MERGE", lambda: plain_load(server, StoredGraph(snapshot())))
-    if late_indexes:
-        plain += timed("its search indexes", lambda: (create_indexes(server), await_indexes(server)))
-    wipe(server)
-    first = timed("first push, with its indexes", lambda: graph.push(server.address))
-    graph.build(document)
-    linking = timed("similarity links after one more document", lambda: similar_phrases(snapshot()))
-    second = timed("push of that document", lambda: print(graph.push(server.address)))
+    timed("similarity links, which both loads then find made", lambda: similar_phrases(snapshot(before)))
+    with new_server() as server:
+        plain = timed("plain UNWIND … MERGE", lambda: plain_load(server, StoredGraph(snapshot(before))))
+        plain += timed("its search indexes", lambda: search_indexes(server))
+    with new_server() as server:
+        first = timed("first push, with its search indexes", lambda: before.push(server.address))
+        linking = timed("similarity links after one more document", lambda: similar_phrases(snapshot(after)))
+        second = timed("push of that document", lambda: print(after.push(server.address)))
+        before.push(server.address)
+        timed("the same push once Neo4j has planned its statements", lambda: after.push(server.address))
     print(f"The first push is {plain / first:.2f}× as fast as the plain load.")
-    print(f"The second takes {second / plain:.1%} of the plain load, or {(second + linking) / plain:.1%} with linking.")
+    for title, whole in (("the plain load", plain), ("the first push", first)):
+        print(f"The second takes {second / whole:.1%} of {title}, or {(second + linking) / whole:.1%} with linking.")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("graph", type=Path)
-    parser.add_argument("document", type=Path, help="a file that is not in the graph")
-    parser.add_argument("--late-indexes", action="store_true", help="the plain load makes its indexes last, not first")
-    arguments = parser.parse_args()
-    if not (address := os.environ.get("KNOCKON_TEST_NEO4J")):
-        parser.error("name a server that may be wiped in KNOCKON_TEST_NEO4J")
+    graph = parser.parse_args().graph
+    os.environ |= {"NEO4J_USERNAME": "neo4j", "NEO4J_PASSWORD": secrets.token_hex()}
     with tempfile.TemporaryDirectory() as scratch:
-        copy = shutil.copytree(arguments.graph, Path(scratch, "graph"), ignore=shutil.ignore_patterns("cache-*"))
-        compare(CausalGraph(copy), connect(address), arguments.document, arguments.late_indexes)
+        before, after = (
+            CausalGraph(shutil.copytree(graph, Path(scratch, name), ignore=shutil.ignore_patterns("cache-*")))
+            for name in ("before", "after")
+        )
+        take_out_a_typical_document(before)
+        compare(before, after)
 
 
 if __name__ == "__main__":

@@ -189,14 +189,6 @@ def test_foreign_nodes_under_our_labels_are_refused(sample_graph, server, pushed
     assert [dict(row[0]) for row in server.run("MATCH (n) RETURN n")] == [dict(row[0]) for row in before]
 
 
-def test_a_phrase_too_long_to_index_is_refused_before_any_write(rebuild, server, monkeypatch):
-    graph = rebuild(a=DROUGHT)
-    monkeypatch.setattr("knockon.kg.neo4j.push.LONGEST_KEY", 10)
-    with pytest.raises(KnockonError, match="document 'a' has a phrase of over 10 bytes"):
-        graph.push(server.address)
-    assert server.run("MATCH (n) RETURN n") == []
-
-
 def test_build_pushes_and_the_server_alone_answers(server, cli, tmp_path):
     assert "There is no graph" in cli("info", "-g", server.address).stderr
     (tmp_path / "note.txt").write_text(DROUGHT)

@@ -62,14 +62,21 @@ def _near_concepts(snapshot: Snapshot) -> Pairs:
     one, other, cosines = map(np.concatenate, zip(*found, strict=True))
     order = np.lexsort((other, -cosines, one))
     nearest = order[np.arange(len(order)) - np.searchsorted(one[order], one[order]) < NEAREST_CONCEPTS]
+    one, other, cosines = one[nearest], other[nearest], cosines[nearest]
+    # Most pairs are found from both ends, and judging one is the slow part.
+    pairs, pair = np.unique(np.minimum(one, other) * len(keys) + np.maximum(one, other), return_inverse=True)
+    kept = _may_link(snapshot, keys, *(end.tolist() for end in np.divmod(pairs, len(keys))))[pair]
+    return one[kept], other[kept], cosines[kept]
+
+
+def _may_link(snapshot: Snapshot, keys: list[str], ones: list[int], others: list[int]) -> NDArray[np.bool_]:
     words = [frozenset(key.split()) for key in keys]
-    pairs = zip(one[nearest].tolist(), other[nearest].tolist(), strict=True)
-    kept = nearest[np.array([not contrasts(words[first], words[second]) for first, second in pairs], bool)]
+    apart = [contrasts(words[one], words[other]) for one, other in zip(ones, others, strict=True)]
     if (vocabulary := snapshot.vocabulary).rules.placing:
         names = snapshot.concepts["name"].to_pylist()
-        pairs = zip(one[kept].tolist(), other[kept].tolist(), strict=True)
-        kept = kept[np.array([not vocabulary.are_distinct(names[a], names[b]) for a, b in pairs], bool)]
-    return one[kept], other[kept], cosines[kept]
+        pairs = zip(apart, ones, others, strict=True)
+        apart = [is_apart or vocabulary.are_distinct(names[one], names[other]) for is_apart, one, other in pairs]
+    return ~np.array(apart, bool)
 
 
 def _cells(vectors: NDArray[np.float32], keys: list[str]) -> Iterator[tuple[Numbers, Numbers]]:
@@ -100,6 +107,6 @@ def _close_pairs(vectors: NDArray[np.float32], asking: Numbers, members: Numbers
     if len(crowded := np.flatnonzero(close.sum(1) > most)):
         close[crowded] = False
         close[crowded[:, None], np.argpartition(cosines[crowded], -most)[:, -most:]] = True
-    rows, columns = np.nonzero(close)
+    rows, columns = np.divmod(np.flatnonzero(close), max(len(members), 1))
     apart = asking[rows] != members[columns]
     return asking[rows[apart]], members[columns[apart]], cosines[rows[apart], columns[apart]]

@@ -8,12 +8,13 @@ from typing import Any
 
 from neo4j import Transaction
 
-from knockon.kg.neo4j.connection import Server
+from knockon.kg.neo4j.connection import Server, Unlogged
 from knockon.kg.neo4j.ledger import Entries, Ledger
 from knockon.kg.neo4j.state import LAYOUT
-from knockon.kg.neo4j.writes import cypher, name_of
+from knockon.kg.neo4j.writes import cypher
 from knockon.kg.store import Manifest
 from knockon.ontology.errors import KnockonError
+from knockon.ontology.rdf import name_of
 from knockon.ontology.schema import EDGES, NODES, Edge, Node
 
 
@@ -41,6 +42,10 @@ class Claim:
             if not self.is_up_to_date:
                 transaction.run(cypher("set_state"), state=pushed | {"push": self._push, "finished": False})
 
+    def has_none(self, element: Node | Edge) -> bool:
+        """Then nothing needs looking for before it is created."""
+        return not self.counts[element] and element not in self.retired
+
     def has_lost_rows(self, element: Node | Edge) -> bool:
         """Someone deleted them, and the ledger cannot tell which."""
         return self.counts[element] < len(self.ledgers[element])
@@ -57,7 +62,7 @@ class Claim:
         """A transaction that also enters what it does in the ledger."""
         with self.transaction() as transaction:
             yield transaction
-            transaction.run(cypher("add_pages"), element=name_of(element), pages=[entries.tobytes()])
+            transaction.run(cypher("add_pages"), element=name_of(element), pages=Unlogged([entries.tobytes()]))
 
     def tidy_ledgers(self) -> None:
         for element, ledger in self.ledgers.items():

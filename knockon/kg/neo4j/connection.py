@@ -22,6 +22,13 @@ _ADDRESS = re.compile(r"(bolt|neo4j)(\+s|\+ssc)?://([a-z0-9._-]+|\[[0-9a-f:.]+\]
 logging.getLogger("neo4j").addHandler(logging.NullHandler())  # else the driver prints each failure a second time
 
 
+class Unlogged(list[Any]):
+    """The driver spells out every parameter for its log, on or off. For floats that takes ten times the packing."""
+
+    def __repr__(self) -> str:
+        return f"[{len(self)} values]"
+
+
 def checked_address(address: str) -> str:
     if "@" in address:
         raise UsageError("Leave the login out of the address, and set NEO4J_USERNAME and NEO4J_PASSWORD instead.")

@@ -6,14 +6,10 @@ It holds hashes only: the words of a removed document do not linger in it.
 
 from collections.abc import Sequence
 
-import duckdb
 import numpy as np
-import pyarrow as pa
 from numpy.typing import NDArray
 
-from knockon.kg.neo4j.stored import key_number_sql
 from knockon.kg.source import Ids
-from knockon.ontology.schema import INFLUENCES, Edge, Node
 
 Entries = NDArray[np.void]
 # The numbers of an edge's two keys, or of a node's key and 0; the sign that tells INFLUENCES apart; all of the row.
@@ -21,19 +17,6 @@ ENTRY = np.dtype([("start", "<i8"), ("finish", "<i8"), ("sign", "i1"), ("digest"
 REMOVED = 0  # as a digest
 ENTRIES_PER_PAGE = 100_000
 SPARE_PAGES = 100
-
-
-def entries_of(database: duckdb.DuckDBPyConnection, element: Node | Edge, batch: pa.RecordBatch) -> Entries:
-    ends = {"start": element.key} if isinstance(element, Node) else {"start": "start", "finish": "finish"}
-    fields = {name: key_number_sql(column) for name, column in ends.items()}
-    fields |= {"sign": "sign"} if element == INFLUENCES else {}
-    # Should DuckDB ever change this hash, one push sends every row again, and no harm is done.
-    fields["digest"] = "hash({}) | 1".format(", ".join(f'"{name}"' for name in batch.schema.names))
-    found = database.from_arrow(batch).project(", ".join(f"{sql} AS {name}" for name, sql in fields.items()))
-    entries = np.zeros(len(batch), ENTRY)
-    for name, column in found.fetchnumpy().items():
-        entries[name] = column
-    return entries
 
 
 class Ledger:

@@ -4,16 +4,21 @@ from collections import Counter
 from collections.abc import Callable
 from typing import Any
 
-import duckdb
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from knockon.kg.elements import ends_of, filled
 from knockon.kg.neo4j.claim import Claim
-from knockon.kg.neo4j.ledger import Entries, entries_of
+from knockon.kg.neo4j.connection import Unlogged
+from knockon.kg.neo4j.ledger import Entries
 from knockon.kg.neo4j.stored import ROWS_PER_WRITE, StoredGraph, key_numbers, parameters, write_sized
-from knockon.kg.neo4j.writes import cypher, name_of, own_properties
+from knockon.kg.neo4j.writes import cypher, own_properties
 from knockon.kg.source import Ids
+from knockon.ontology.rdf import name_of
 from knockon.ontology.schema import NODES, Edge, Node
+
+UNKNOWN = -1
 
 
 class Writer:
@@ -24,23 +29,22 @@ class Writer:
         self.removed: Counter[str] = Counter()
         self._claim, self._graph, self._report = claim, graph, report_rows_done
         self._done = 0
-        self._ids: dict[Node, dict[str, int]] = {node: {} for node in NODES}  # Neo4j's own, which need no index
+        # By the folder's numbers, Neo4j's own, which need no index.
+        self._ids = {node: np.full(len(graph.keys(node)), UNKNOWN) for node in NODES}
         self._keys: dict[Node, tuple[pa.Array, pa.Array]] = {}
 
     def write(self, element: Node | Edge) -> None:
         ledger, everything = self._claim.ledgers[element], self._claim.has_lost_rows(element)
-        # Where the server has none of this kind, nothing needs looking for first.
-        verb = "merge" if self._claim.counts[element] or element in self._claim.retired else "create"
-        if isinstance(element, Node) and verb == "merge":
-            self._claim.server.run(cypher("unique", element))
-        with duckdb.connect() as database:
-            for batch in self._graph.batches(element):
-                entries = entries_of(database, element, batch)
-                changed = ledger.changed(entries) | everything
-                self._advance(len(batch) - int(changed.sum()))
-                batch, entries = batch.filter(changed), entries[changed]
-                for rows in write_sized(batch):
-                    self._send(element, verb, parameters(batch[rows]), entries[rows])
+        verb = "create" if self._claim.has_none(element) else "merge"
+        for outline in self._graph.outlines(element):
+            entries = self._graph.entries(element, outline)
+            changed = ledger.changed(entries) | everything
+            self._advance(len(outline) - int(changed.sum()))
+            entries = entries[changed]
+            for whole in filled(self._graph.snapshot, element, outline.filter(changed)):
+                for batch in write_sized(whole):
+                    self._send(element, verb, batch, entries[: len(batch)])
+                    entries = entries[len(batch) :]
 
     def remove_edges(self, edge: Edge) -> None:
         for entries in self._unwanted(edge):
@@ -52,26 +56,27 @@ class Writer:
         for entries in self._unwanted(node):
             self._remove("remove_nodes", node, entries, {"keys": self._keys_of(node, entries["start"])})
 
-    def _send(self, element: Node | Edge, verb: str, columns: dict[str, list[Any]], entries: Entries) -> None:
-        if isinstance(element, Edge):
-            columns["start"] = self._ids_of(element.start, columns["start"])
-            columns["finish"] = self._ids_of(element.end, columns["finish"])
+    def _send(self, element: Node | Edge, verb: str, batch: pa.RecordBatch, entries: Entries) -> None:
+        columns = parameters(batch) | {"size": len(batch)}
+        columns |= {name: Unlogged(self._ids_of(node, columns[name])) for name, node in ends_of(element).items()}
+        numbers = columns.pop("number", None)
         with self._claim.recording(element, entries) as transaction:
             if isinstance(element, Edge):
-                transaction.run(cypher(f"{verb}_edges", element), columns, size=len(entries)).consume()
+                transaction.run(cypher(f"{verb}_edges", element), columns).consume()
             else:
                 if element in self._claim.retired:
                     transaction.run(cypher("revive_nodes", element), {element.key: columns[element.key]})
-                (ids,) = transaction.run(cypher(f"{verb}_nodes", element), columns, size=len(entries)).value()
-                self._ids[element].update(zip(columns[element.key], ids, strict=True))
-        self.written[name_of(element)] += len(entries)
-        self._advance(len(entries))
+                (self._ids[element][numbers],) = transaction.run(cypher(f"{verb}_nodes", element), columns).value()
+        self.written[name_of(element)] += len(batch)
+        self._advance(len(batch))
 
-    def _ids_of(self, node: Node, keys: list[str]) -> list[int | None]:
-        known = self._ids[node]
-        if unknown := [key for key in set(keys) if key not in known]:
-            known.update(zip(*self._claim.server.run(cypher("find_nodes", node), keys=unknown)[0], strict=True))
-        return list(map(known.get, keys))
+    def _ids_of(self, node: Node, numbers: list[int]) -> list[int]:
+        known, wanted = self._ids[node], np.array(numbers)
+        if len(unknown := np.unique(wanted[known[wanted] == UNKNOWN])):
+            keys = self._graph.keys(node).take(unknown).to_pylist()
+            ((found, ids),) = self._claim.server.run(cypher("find_nodes", node), keys=keys)
+            known[unknown[found]] = ids
+        return known[wanted].tolist()
 
     def _unwanted(self, element: Node | Edge) -> list[Entries]:
         entries = self._claim.ledgers[element].unwanted()
@@ -87,9 +92,9 @@ class Writer:
         if node not in self._keys:
             if len(self._claim.ledgers[node].unwanted()):
                 keys = pa.array(self._claim.server.run(cypher("all_keys", node))[0][0], pa.string())
+                self._keys[node] = keys, pa.array(key_numbers(keys))
             else:
-                keys = self._graph.keys(node).combine_chunks()
-            self._keys[node] = keys, pa.array(key_numbers(keys))
+                self._keys[node] = self._graph.keys(node), pa.array(self._graph.key_numbers(node))
         keys, their_numbers = self._keys[node]
         return keys.take(pc.index_in(pa.array(numbers), their_numbers)).to_pylist()
 

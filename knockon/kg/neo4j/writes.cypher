@@ -63,7 +63,7 @@ WITH n, i CALL db.create.setNodeVectorProperty(n, 'embedding', $embedding[i])
 MATCH (n:Retired<name>) WHERE n.<key> IN $<key> SET n:<name> REMOVE n:Retired<name>
 
 // [find_nodes]
-UNWIND $keys AS key MATCH (n:<name> {<key>: key}) RETURN collect(key), collect(id(n))
+UNWIND range(0, size($keys) - 1) AS i MATCH (n:<name> {<key>: $keys[i]}) RETURN collect(i), collect(id(n))
 
 // [all_keys]
 MATCH (n:<name>) RETURN collect(n.<key>)
@@ -110,5 +110,5 @@ OPTIONS {indexConfig: {`fulltext.analyzer`: 'english'}};
 CREATE FULLTEXT INDEX document_text IF NOT EXISTS FOR (n:Document) ON EACH [n.text]
 OPTIONS {indexConfig: {`fulltext.analyzer`: 'english'}}
 
-// [unready_indexes]
-SHOW INDEXES YIELD name, state, populationPercent WHERE name IN $names AND state <> 'ONLINE'
+// [show_indexes]
+SHOW INDEXES YIELD name, state, populationPercent

@@ -5,13 +5,10 @@ from functools import cache
 
 from knockon.kg.neo4j.connection import statements
 from knockon.kg.neo4j.stored import PRIVATE
+from knockon.ontology.rdf import name_of
 from knockon.ontology.schema import DOCUMENT, INFLUENCES, Edge, Node
 
 _CONVERTED = {"date": "date", "timestamp": "localdatetime"}
-
-
-def name_of(element: Node | Edge) -> str:
-    return element.label if isinstance(element, Node) else element.type
 
 
 def own_properties(element: Node | Edge) -> list[str]:

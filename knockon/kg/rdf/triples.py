@@ -6,7 +6,7 @@ from typing import Any
 
 from pyoxigraph import Literal, NamedNode, Quad, RdfFormat, parse
 
-from knockon.kg.elements import rows
+from knockon.kg.elements import RELATION_EDGES, rows
 from knockon.kg.snapshot import Snapshot
 from knockon.ontology import rdf, schema
 from knockon.ontology.progress import Progress, silent
@@ -14,7 +14,6 @@ from knockon.ontology.schema import EDGES, NODES, Edge, Node
 
 Row = dict[str, Any]
 _ELEMENTS: tuple[Node | Edge, ...] = (*NODES, *EDGES)
-_EDGE_OF = {"promotes": schema.CAUSES, "inhibits": schema.INHIBITS, "affects": schema.AFFECTS}
 
 
 def triples(snapshot: Snapshot, progress: Progress = silent) -> Iterator[Quad]:
@@ -84,7 +83,7 @@ def _derivations(snapshot: Snapshot) -> Iterator[Quad]:
         for batch in joined.to_batches():
             columns = keys.take(batch[0]), keys.take(batch[1]), batch[2], batch[3]
             for start, finish, kind, mention in zip(*(column.to_pylist() for column in columns), strict=True):
-                edge, sign = (_EDGE_OF[kind], None) if kind in _EDGE_OF else (schema.INFLUENCES, kind)
+                edge, sign = (RELATION_EDGES[kind], None) if kind in RELATION_EDGES else (schema.INFLUENCES, kind)
                 cited = _named(schema.MENTION.label, mention)
                 yield Quad(_edge_named(edge, start, finish, sign), _term("prov:wasDerivedFrom"), cited)
 
