@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from knockon.ontology.inflection import base_form
 from knockon.ontology.lexicon import LINKS, Word, read_words, word_of
+from knockon.ontology.noun_phrases import is_adjective
 from knockon.ontology.trends import split_trend
 from knockon.ontology.words import word_set
 
@@ -96,6 +97,8 @@ def without_filler(words: list[Word]) -> list[Word]:
             kept.clear()
         elif not _is_filler(word, kept, words[at + 1 : at + 2]):
             kept.append(word)
+    if len(kept) > 1 and kept[0].base == kept[1].base and not kept[0].kind:
+        del kept[0]  # a heading ran into its text: "Prices Price pressures"
     while kept and kept[-1].kind in GLUE and (kept[-1].text != "a" or len(kept) == 1):
         kept.pop()
     return kept
@@ -110,7 +113,9 @@ def _only_measures(word: Word, before: Word, after: list[Word]) -> bool:
     """True of the last word of "ozone levels" and "crime rates"."""
     if before.kind or (after and not after[0].kind) or (after and after[0].text == "of"):
         return False
-    return "level" in word.things or ("tally" in word.things and "harm" in before.things)
+    if "level" in word.things:
+        return not is_adjective(before)  # "occupational exposure"
+    return "tally" in word.things and "harm" in before.things
 
 
 def _is_filler(word: Word, kept: list[Word], after: list[Word]) -> bool:

@@ -24,6 +24,7 @@ class Word:
     sense: str = ""  # the way it moves a thing, by trends.txt; empty if it does not
     roles: frozenset[str] = NOTHING  # as a trend: noun, verb, adjective, comparative, participle
     needs_measure: bool = False
+    is_bound: bool = False  # whether the words around it may give it a trend
 
     def plain(self) -> "Word":
         """This word where it turns out to be no trend."""
@@ -65,9 +66,10 @@ _COMPARATIVES = _trend_entries("comparative")
 _ADJECTIVES = _trend_entries("adjective", "comparative")
 _NOUNS = {_bases(text): entry for text, entry in _trend_entries("noun").items()}
 _VERBS = {_bases(text): entry for text, entry in _trend_entries("verb").items()}
+_BOUND = _grouped((_bases(text), label) for label, text in word_table("bound_trends"))
 
 _WRITTEN_EXPRESSIONS = {text for text in (*_KINDS, *_ADJECTIVES) if " " in text}
-_INFLECTED_EXPRESSIONS = {base for base in (*_NOUNS, *_VERBS, *_THINGS) if " " in base} | {
+_INFLECTED_EXPRESSIONS = {base for base in (*_NOUNS, *_VERBS, *_THINGS, *_BOUND) if " " in base} | {
     _bases(text.replace("_", " ")) for text in word_set("look_alikes")
 }
 _SECOND_WORDS = _grouped(
@@ -79,12 +81,13 @@ _LONGEST_EXPRESSION = 3
 @lru_cache(maxsize=1 << 17)
 def word_of(text: str) -> Word:
     base = _bases(text)
-    things = _THINGS.get(base) or _things_of_parts(text)
+    things = _THINGS.get(base, NOTHING) | _things_of_parts(text)
     if kind := _KINDS.get(text) or (_NUMBER.fullmatch(text) and "amount"):
         return Word(text, base, kind, things, sense="not" if kind == "negation" else "")
+    is_bound = base in _BOUND or "hindrance" in things
     adjective = text.partition("-than-")[0]
     if adjective not in _ADJECTIVES and base not in _VERBS and base not in _NOUNS:
-        return Word(text, base, "", things)
+        return Word(text, base, "", things, is_bound=is_bound)
     entries = {"adjective": _ADJECTIVES.get(adjective), "comparative": _COMPARATIVES.get(adjective)}
     first = text.partition(" ")[0]
     inflected = first.removesuffix("s") != base.partition(" ")[0] and not first.endswith(("ion", "ions", "es", "'s"))
@@ -96,7 +99,22 @@ def word_of(text: str) -> Word:
         entries["noun"] = _NOUNS.get(base) or entries.get("participle")
     found = {role: entry for role, entry in entries.items() if entry}
     sense, needs_measure = next(iter(found.values()), ("", False))
-    return Word(text, base, "", things, sense, frozenset(found), needs_measure)
+    return Word(text, base, "", things, sense, frozenset(found), needs_measure, is_bound)
+
+
+@lru_cache(maxsize=1 << 14)
+def beside(word: Word, things: frozenset[str]) -> Word:
+    """The word with the trend, if any, that it states of such things: "failed" beside "crops"."""
+    for label in sorted(_BOUND.get(word.base, ())):
+        *roles, sense, kind = label.split()
+        if kind in things:
+            if "verb" in roles and word.text.partition(" ")[0].endswith(("ed", "ing", "broke", "broken")):
+                roles = ["verb", "participle", "noun"] if "ing" in word.text else ["verb", "participle"]
+            elif "object" in word.things:
+                roles = [role for role in roles if role != "verb"]
+            if roles:
+                return replace(word, sense=sense, roles=frozenset(roles), needs_measure=False)
+    return word
 
 
 def _things_of_parts(text: str) -> frozenset[str]:
@@ -110,11 +128,9 @@ def _things_of_parts(text: str) -> frozenset[str]:
 def read_words(text: str) -> list[Word]:
     """The words of lower-case `text`, with each listed expression as one."""
     words = list(map(word_of, _TOKEN.findall(text)))
-    at = 0
-    while at < len(words) - 1:
-        if words[at + 1].base in _SECOND_WORDS.get(words[at].base, NOTHING):
+    for at, word in enumerate(words):  # the list shrinks as it is read
+        if word.base in _SECOND_WORDS and at + 1 < len(words) and words[at + 1].base in _SECOND_WORDS[word.base]:
             _join_expression(words, at)
-        at += 1
     return words
 
 

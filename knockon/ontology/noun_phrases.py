@@ -46,10 +46,13 @@ def _moved_by(head: Word, modifiers: list[Word], tail: list[Word]) -> Parts | No
         named.pop()
     if named and modifiers[-1].kind == "conjunction" and not tail:  # "slips and falls"
         return None
-    if named and not _is_adjective(named[-1]):
+    if named and "toll" in head.things and "party" in modifiers[-1].things:
+        return None
+    if named and not is_adjective(named[-1]):
         thing = dropwhile(_is_scale, modifiers[: modifiers.index(named[-1]) + 1])
         return [], [*thing, *after_a_move(tail)]
-    complement = tail[1:] if tail and tail[0].text == "to" and head.base in ("cut", "disrupt") else after_a_move(tail)
+    is_aimed = tail and tail[0].text in ("to", "on", "with") and "aimed" in head.things
+    complement = tail[1:] if is_aimed else after_a_move(tail)
     if complement and complement[0].text in ("in", "of"):
         complement = complement[1:]
     if complement and complement[0].kind not in LINKS:
@@ -66,7 +69,7 @@ def _is_scale(word: Word) -> bool:
     return word.kind in ("article", "filler", "amount") or word.text in ("large", "big", "small", "minor", "mild")
 
 
-def _is_adjective(word: Word) -> bool:
+def is_adjective(word: Word) -> bool:
     if word.text in _MODIFIERS:
         return _MODIFIERS[word.text] != "noun"
     return word.text.endswith(_ADJECTIVE_ENDINGS) and word.text != "supply"
@@ -74,7 +77,7 @@ def _is_adjective(word: Word) -> bool:
 
 def _describes_the_move(word: Word) -> bool:
     """True of "dangerous" in "dangerous rise in pressure", but not of "Chinese" or "China's"."""
-    return word.kind == "conjunction" or (_is_adjective(word) and word.text not in _MODIFIERS and "'" not in word.text)
+    return word.kind == "conjunction" or (is_adjective(word) and word.text not in _MODIFIERS and "'" not in word.text)
 
 
 def _split_adjectives(group: list[Word]) -> Parts:
