@@ -91,7 +91,8 @@ def without_filler(words: list[Word]) -> list[Word]:
     kept: list[Word] = []
     for at, word in enumerate(words):
         if not word.kind:
-            if not (word.things and kept and _only_measures(word, kept[-1], words[at + 1 : at + 2])):
+            may_measure = "level" in word.things or "tally" in word.things
+            if not (may_measure and kept and _only_measures(word, kept[-1], words[at + 1 : at + 2])):
                 kept.append(word)
         elif word.text == "of" and kept and "extent" in kept[-1].things and at + 1 < len(words) and _is_bare(kept):
             kept.clear()
