@@ -10,6 +10,8 @@ from knockon.ontology.progress import Progress, silent
 from knockon.ontology.records import Mention, Skipped
 
 if TYPE_CHECKING:
+    from pyspark.sql import DataFrame, SparkSession
+
     from knockon.extraction.marked import Classification
     from knockon.extraction.readers import Columns
     from knockon.kg.neo4j.push import Pushed
@@ -30,9 +32,10 @@ class Writing(Opened):
         force: bool = False,
         dry_run: bool = False,
         workers: int | None = None,
+        spark: "str | SparkSession | None" = None,
         progress: Progress = silent,
     ) -> "Report":
-        """Add or update files and folders. `events` is a list of events, or a file of them."""
+        """Add or update files and folders. `events` is a list or a file of events; `spark` is a master or a session."""
         from knockon.extraction.readers import Columns
         from knockon.kg.build import BuildOptions, build
 
@@ -48,8 +51,29 @@ class Writing(Opened):
             force,
             dry_run,
             workers,
+            spark,
         )
         return build(self.location.folder, flat(paths), options, progress)
+
+    def build_frame(
+        self,
+        frame: "DataFrame",
+        name: str,
+        *,
+        model: PathName | None = None,
+        thorough: bool | None = None,
+        events: PathName | Sequence[str] | None = None,
+        columns: "Columns | None" = None,
+        prune: bool = False,
+        force: bool = False,
+        progress: Progress = silent,
+    ) -> "Report":
+        """Add or update a Spark DataFrame's rows, on its executors. They count as one file, known by `name`."""
+        from knockon.extraction.readers import Columns
+        from knockon.kg.build import BuildOptions, build_frame
+
+        options = BuildOptions(model, thorough, _events(events), columns or Columns(), prune=prune, force=force)
+        return build_frame(self.location.folder, frame, name, options, progress)
 
     def remove(self, *names: PathName | Iterable[PathName], progress: Progress = silent) -> "Report":
         """Take out documents by id, key, file or folder, with all that only they supported."""

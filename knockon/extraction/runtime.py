@@ -14,17 +14,22 @@ if TYPE_CHECKING:
 SHIPPED_MODEL = Path(__file__).parent / "model"
 MODEL_FILES = ("encoder.onnx", "spans.onnx", "pairs.onnx", "gate.onnx", "tokenizer.json", "model.json")
 SLOW_FUSIONS = ["SkipLayerNormFusion"]  # its kernel takes six times as long as the two that it replaces
+GPU_PROVIDER, CPU_PROVIDER = "CUDAExecutionProvider", "CPUExecutionProvider"
 
 
 def open_session(path: Path) -> "InferenceSession":
-    """A session that runs on the calling thread alone: parallel work is spread over batches, not within one."""
+    """A session that runs on the calling thread alone: parallel work is spread over batches, not within one.
+
+    It uses the GPU if onnxruntime-gpu is installed in place of onnxruntime, and the CPU for what that cannot run.
+    """
     import onnxruntime
 
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
     options.log_severity_level = 3
+    providers = [name for name in (GPU_PROVIDER, CPU_PROVIDER) if name in onnxruntime.get_available_providers()]
     try:
-        return onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"], disabled_optimizers=SLOW_FUSIONS)
+        return onnxruntime.InferenceSession(path, options, providers, disabled_optimizers=SLOW_FUSIONS)
     except Exception as error:  # onnxruntime's errors share no base class
         raise KnockonError(f"{path} is not a model that knockon can run; restore or train it again.") from error
 

@@ -1,12 +1,12 @@
 """Make a catalogue the graph: extract what is new, derive the tables, and switch to them."""
 
 import datetime
+from collections.abc import Callable
 from dataclasses import replace
-from functools import lru_cache, partial
+from functools import partial
 from pathlib import Path
 
 from knockon.extraction.extractor import Extractor
-from knockon.extraction.runtime import model_folder
 from knockon.kg import store
 from knockon.kg.catalogue import Catalogue, read_catalogue, write_catalogue
 from knockon.kg.corrections import corrected_table, write_corrections
@@ -16,9 +16,9 @@ from knockon.kg.lessons import corrections_in, placed, read_lessons
 from knockon.kg.parts import TextParts, extract_part, mentions_path, texts_path
 from knockon.kg.places import write_places
 from knockon.kg.store import Extraction, Manifest
-from knockon.kg.vectors import embedder_hash, read_vectors, write_vectors
+from knockon.kg.vectors import StoredVectors, embedder_hash, write_vectors
 from knockon.kg.word_index import index_part, words_path, write_word_index
-from knockon.kg.workers import run_all
+from knockon.kg.workers import Workers
 from knockon.ontology.progress import Progress
 
 
@@ -28,13 +28,13 @@ def assemble(
     catalogue: Catalogue,
     texts: TextParts,
     extraction: Extraction,
-    workers: int | None,
+    workers: Workers,
     progress: Progress,
 ) -> Manifest:
     """The caller holds the folder for writing."""
     embedder = embedder_hash()  # before the long work, in case it cannot be had
     wanted = {entry.text_hash for file in catalogue.values() for entry in file.entries}
-    parts = list(texts.holding(wanted, extraction.signature))
+    parts = texts.holding(wanted, extraction.signature, workers, progress)
     _complete(folder, parts, extraction, workers, progress)
 
     version = store.new_version(folder)
@@ -50,8 +50,8 @@ def assemble(
     write_word_index(version, parts)
     progress("Linking", 1, 1)
     embedded = previous if old.embedder_hash == embedder else None
-    write_vectors(version, embedded, workers, progress)
-    write_index(version, read_vectors(version), embedded)
+    old_rows = write_vectors(version, embedded, workers, progress)
+    write_index(version, StoredVectors(version), embedded, old_rows)
 
     manifest = replace(
         old,
@@ -77,31 +77,21 @@ def take_in_lessons(folder: Path, old: Manifest, progress: Progress) -> Manifest
     if read_lessons(folder).hash == old.lessons:
         return old
     catalogue = read_catalogue(folder / str(old.version))
-    return assemble(folder, old, catalogue, TextParts(folder, old), old.extraction, None, progress)
+    return assemble(folder, old, catalogue, TextParts(folder, old), old.extraction, Workers(), progress)
 
 
-@lru_cache(1)
-def _extractor(model_hash: str, folder: str | None, thorough: bool, *events: str) -> Extractor:
-    """Kept for a program's next update. The hash tells when the folder's model has been trained again."""
-    return Extractor(model_folder(folder), thorough, events)
-
-
-def _complete(folder: Path, parts: list[str], extraction: Extraction, workers: int | None, progress: Progress) -> None:
+def _complete(folder: Path, parts: list[str], extraction: Extraction, workers: Workers, progress: Progress) -> None:
     """Give each part of texts its words and its mentions."""
     unread = [part for part in parts if not mentions_path(folder, part, extraction.signature).exists()]
     if unread:
-        extractor = _extractor(extraction.model_hash, extraction.model_folder, extraction.thorough, *extraction.events)
-
-        def extract(part: str) -> None:
-            extract_part(texts_path(folder, part), mentions_path(folder, part, extraction.signature), extractor)
-            index_part(folder, part)  # plain Python, so it is best done while other threads run the models
-
-        run_all(
-            extract,
-            [(part, texts_path(folder, part).stat().st_size) for part in unread],
-            workers,
-            "Finding mentions",
-            progress,
-        )
+        extract = partial(_extract, folder, extraction.signature, workers.extractor(extraction))
+        sized = [(part, texts_path(folder, part).stat().st_size) for part in unread]
+        workers.run(extract, sized, "Finding mentions", progress)
     unindexed = [(part, 1) for part in parts if not words_path(folder, part).exists()]
-    run_all(partial(index_part, folder), unindexed, 1, "Indexing words", progress)
+    workers.run(partial(index_part, folder), unindexed, "Indexing words", progress)
+
+
+def _extract(folder: Path, signature: str, extractor: Callable[[], Extractor], part: str) -> None:
+    if not (mentions := mentions_path(folder, part, signature)).exists():  # an earlier attempt may have got this far
+        extract_part(texts_path(folder, part), mentions, extractor())
+    index_part(folder, part)  # plain Python, so it is best done while other threads run the models

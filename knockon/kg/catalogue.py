@@ -5,7 +5,9 @@ import hashlib
 import json
 import os
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +18,8 @@ from knockon.kg.parts import read_table, write_table
 from knockon.ontology.hashing import short_hash
 from knockon.ontology.records import Document, Skipped, Span
 
+FRAMES = Path("dataframe:")  # a Spark DataFrame stands in the catalogue as a file in this folder
+ROWS_AT_ONCE = 10_000  # as dictionaries, rows take far more memory than as entries or in a table
 ENTRIES = pa.schema(
     [("path", pa.binary())]  # a file's name need not be valid text
     + [(name, pa.string()) for name in ("file", "key", "part", "id", "text_hash", "title", "url", "source")]
@@ -45,6 +49,9 @@ class Entry:
         meta = tuple(sorted(document.meta.items()))
         return cls(document.id, short_hash(document.text), *described, meta, tuple(document.pages), added)
 
+    def row(self) -> dict[str, Any]:
+        return {slot: getattr(self, slot) for slot in self.__slots__}
+
 
 @dataclass
 class File:
@@ -64,6 +71,8 @@ Catalogue = dict[str, File]  # by absolute path
 
 def is_there(path: str | Path) -> bool:
     """Only what is known to be absent is not: a file in a folder that cannot be opened has not gone."""
+    if Path(path).parent == FRAMES:
+        return True
     try:
         Path(path).stat()
     except OSError as error:
@@ -88,10 +97,17 @@ def read_catalogue(version: Path) -> Catalogue:
         skipped = [Skipped(**one) for one in state["skipped"]]
         catalogue[os.fsdecode(row["path"])] = File(**state | {"skipped": skipped})
     table = read_table(version / "documents.parquet")
-    for path, row in zip(table["path"].to_pylist(), table.select(Entry.__slots__).to_pylist(), strict=True):
-        entry = Entry(**row | {"meta": tuple(row["meta"]), "pages": tuple(row["pages"])})
+    for path, entry in zip(table["path"].to_pylist(), entries_in(table), strict=True):
         catalogue[os.fsdecode(path)].entries.append(entry)
     return catalogue
+
+
+def entries_in(table: pa.Table) -> Iterator[Entry]:
+    for batch in table.select(Entry.__slots__).to_batches(ROWS_AT_ONCE):
+        shared: dict[Any, Any] = {}  # neighbours have much of their meta in common
+        for row in batch.to_pylist():
+            meta = tuple(shared.setdefault(item, item) for item in row["meta"])
+            yield Entry(**row | {"meta": meta, "pages": tuple(row["pages"])})
 
 
 def write_catalogue(catalogue: Catalogue, part_of: dict[str, str], version: Path) -> None:
@@ -101,14 +117,18 @@ def write_catalogue(catalogue: Catalogue, part_of: dict[str, str], version: Path
     ]
     paths = pa.array(map(os.fsencode, catalogue), pa.binary())
     write_table(pa.table({"path": paths, "state": pa.array(states, pa.string())}), version / "files.parquet")
-    rows = []
+    rows, tables = _rows(catalogue, part_of), [ENTRIES.empty_table()]
+    while some := list(islice(rows, ROWS_AT_ONCE)):
+        tables.append(pa.Table.from_pylist(some, ENTRIES))
+    write_table(pa.concat_tables(tables), version / "documents.parquet")
+
+
+def _rows(catalogue: Catalogue, part_of: dict[str, str]) -> Iterator[dict[str, Any]]:
     alike: Counter[tuple[str, str, str]] = Counter()
     for path, file in sorted(catalogue.items()):
         name = Path(path).name
         for entry in file.entries:
             identity = name, entry.id, entry.text_hash
             placed = {"path": os.fsencode(path), "file": storable(name), "part": part_of[entry.text_hash]}
-            fields = {slot: getattr(entry, slot) for slot in Entry.__slots__}
-            rows.append(fields | placed | {"key": document_key(*identity, alike[identity])})
+            yield entry.row() | placed | {"key": document_key(*identity, alike[identity])}
             alike[identity] += 1
-    write_table(pa.Table.from_pylist(rows, ENTRIES), version / "documents.parquet")

@@ -11,14 +11,18 @@ import pyarrow.compute as pc
 from knockon.kg.arrow_files import read_arrow, write_arrow
 from knockon.kg.parts import STATEMENTS, read_table
 from knockon.kg.terms import covered_table, term_table
+from knockon.kg.workers import cores
 from knockon.ontology.concepts import meaning
 from knockon.ontology.hashing import short_hash
 from knockon.ontology.vocabulary import Vocabulary
 from knockon.ontology.weights import HEDGE_DISCOUNT, c_score, weight
 
 ROWS_PER_BATCH = 1_000_000
+NARROW_ROWS_PER_BATCH = 20_000_000  # a reader uses the columns of one batch where they lie, but must copy several
+PHRASES_AT_ONCE = 100_000
 PARTS_AT_ONCE = 100
 MEMORY_LIMIT = "2GB"  # past it, DuckDB spills into the version's folder
+MOST_THREADS = 8  # each needs its share of that memory
 MEANINGS = pa.schema([("text", pa.string()), ("trend", pa.int8()), ("name", pa.string()), ("key", pa.string())])
 EDGE_TABLES = {
     "phrase_edges": {"start": "cause_phrase", "finish": "effect_phrase", "kind": "relation"},
@@ -40,6 +44,7 @@ def derive_tables(
 ) -> None:
     """Write the tables beside the catalogue in `version`. `known_phrases` spares working out meanings again."""
     settings = {"memory_limit": MEMORY_LIMIT, "temp_directory": str(version / "spill"), "enable_progress_bar": False}
+    settings["threads"] = min(cores(), MOST_THREADS)
     try:
         with duckdb.connect() as database:
             for name, value in settings.items():
@@ -50,11 +55,12 @@ def derive_tables(
             database.execute(sql("phrases"))
             database.execute(sql("mentions"))
             for table in ("documents", "concepts", "phrases", "mentions"):
-                rows = database.sql(f"SELECT * EXCLUDE (number) FROM {table} ORDER BY number").to_arrow_reader(
-                    ROWS_PER_BATCH
-                )
+                size = NARROW_ROWS_PER_BATCH if table == "concepts" else ROWS_PER_BATCH
+                rows = database.sql(f"SELECT * EXCLUDE (number) FROM {table} ORDER BY number").to_arrow_reader(size)
                 write_arrow(version / f"{table}.arrow", rows.schema, rows)
-            rows = database.sql("SELECT effect, number FROM mentions ORDER BY ALL").to_arrow_reader(ROWS_PER_BATCH)
+            rows = database.sql("SELECT effect, number FROM mentions ORDER BY ALL").to_arrow_reader(
+                NARROW_ROWS_PER_BATCH
+            )
             write_arrow(version / "by_effect.arrow", rows.schema, rows)
             for table, columns in EDGE_TABLES.items():
                 rows = database.sql(sql("edges").format(**columns)).to_arrow_reader(ROWS_PER_BATCH)
@@ -86,7 +92,7 @@ def _load(
         CREATE TABLE meanings AS SELECT text, trend, name, key FROM known SEMI JOIN phrase_uses USING (text)"""
     )
     unknown = database.sql("SELECT text FROM phrase_uses ANTI JOIN meanings USING (text)").to_arrow_table()
-    for batch in unknown.to_batches(100_000):
+    for batch in unknown.to_batches(PHRASES_AT_ONCE):
         rows = [{"text": text, **vars(meaning(text))} for text in batch["text"].to_pylist()]
         database.from_arrow(pa.Table.from_pylist(rows, MEANINGS)).insert_into("meanings")
 
@@ -99,7 +105,9 @@ def _untaught(phrases: Path) -> pa.Table:
 
 
 def _apply_terms(database: duckdb.DuckDBPyConnection, version: Path, vocabulary: Vocabulary) -> None:
-    texts = database.sql("SELECT text FROM phrase_uses ORDER BY text").fetchnumpy()["text"] if vocabulary else ()
+    in_order = database.sql("SELECT text FROM phrase_uses ORDER BY text")
+    batches = in_order.to_arrow_reader(PHRASES_AT_ONCE) if vocabulary else ()
+    texts = (text for batch in batches for text in batch["text"].to_pylist())
     for name, table in (("terms", term_table(vocabulary)), ("covered", covered_table(vocabulary, texts))):
         write_arrow(version / f"{name}.arrow", table.schema, table.to_batches())
         database.register(name, table)

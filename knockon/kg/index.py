@@ -2,12 +2,14 @@
 
 import math
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
 from knockon.extraction.embedder import DIMENSIONS
+from knockon.kg.vectors import StoredVectors
 
 INDEX = "index.faiss"
 EXACT_UP_TO = 20_000  # concepts
@@ -16,28 +18,74 @@ CELL_TOLERANCE = 0.15
 PROBED_CELLS = 32
 ROWS_PER_ADD = 100_000
 
+Vectors = NDArray[np.float16] | StoredVectors
 
-def write_index(version: Path, vectors: NDArray[np.float16], previous: Path | None = None) -> None:
-    """The cells of the `previous` version's index are refilled while their number still suits the graph."""
+
+def write_index(
+    version: Path, vectors: Vectors, previous: Path | None = None, old_rows: NDArray[np.int32] | None = None
+) -> None:
+    """The cells of the `previous` version's index are refilled while their number still suits the graph.
+
+    `old_rows` gives each vector's row there, or -1, and spares finding its cell again.
+    """
     if len(vectors) <= EXACT_UP_TO:
         return
     import faiss
+    from faiss.contrib.ivf_tools import add_preassigned
 
-    cells, index = int(1.5 * math.sqrt(len(vectors))), None
-    if previous and (previous / INDEX).exists():
-        with (previous / INDEX).open("rb") as stored:
-            index = faiss.read_index(faiss.PyCallbackIOReader(stored.read))
-        index.reset()
-    if index is None or abs(index.nlist - cells) > cells * CELL_TOLERANCE:
-        index = faiss.index_factory(DIMENSIONS, f"IVF{cells},SQ8", faiss.METRIC_INNER_PRODUCT)
-        index.by_residual = False
-        index.cp.niter = 6
-        sample = np.linspace(0, len(vectors) - 1, cells * TRAINING_PER_CELL, dtype=int)
-        index.train(vectors[sample].astype(np.float32))
-    for first in range(0, len(vectors), ROWS_PER_ADD):
-        index.add(vectors[first : first + ROWS_PER_ADD].astype(np.float32))
+    count, cell_of = int(1.5 * math.sqrt(len(vectors))), np.full(len(vectors), -1)
+    index = _refillable(previous, count)
+    if index is None:
+        index = _trained(vectors, count)
+    elif old_rows is not None:
+        cell_of = np.where(old_rows < 0, -1, _cells_held(index)[old_rows])
+    for rows in _blocks(np.flatnonzero(cell_of < 0)):
+        cell_of[rows] = index.quantizer.assign(vectors[rows].astype(np.float32), 1)[:, 0]
+    # Room for each cell is made once: lists that grow by doubling could take twice the index's size.
+    for cell, size in enumerate(np.bincount(cell_of, minlength=index.nlist).tolist()):
+        index.invlists.resize(cell, size)
+    index.reset()
+    for rows in _blocks(np.arange(len(vectors))):
+        add_preassigned(index, vectors[rows].astype(np.float32), cell_of[rows])
     with (version / INDEX).open("wb") as file:
         faiss.write_index(index, faiss.PyCallbackIOWriter(file.write))
+
+
+def _refillable(previous: Path | None, cells: int) -> Any:
+    import faiss
+
+    if not previous or not (previous / INDEX).exists():
+        return None
+    with (previous / INDEX).open("rb") as stored:
+        index = faiss.read_index(faiss.PyCallbackIOReader(stored.read))
+    return index if abs(index.nlist - cells) <= cells * CELL_TOLERANCE else None
+
+
+def _trained(vectors: Vectors, cells: int) -> Any:
+    import faiss
+
+    index = faiss.index_factory(DIMENSIONS, f"IVF{cells},SQ8", faiss.METRIC_INNER_PRODUCT)
+    index.by_residual = False
+    index.cp.niter = 6
+    sample = np.linspace(0, len(vectors) - 1, cells * TRAINING_PER_CELL, dtype=int)
+    blocks = np.array_split(sample, 1 + len(vectors) // ROWS_PER_ADD)
+    index.train(np.concatenate([vectors[rows] for rows in blocks], dtype=np.float32))
+    return index
+
+
+def _cells_held(index: Any) -> NDArray[np.int64]:
+    """The cell of each row."""
+    import faiss
+
+    cell_of = np.empty(index.ntotal, np.int64)
+    for cell in range(index.nlist):
+        if size := index.invlists.list_size(cell):
+            cell_of[faiss.rev_swig_ptr(index.invlists.get_ids(cell), size)] = cell
+    return cell_of
+
+
+def _blocks(rows: NDArray[np.intp]) -> list[NDArray[np.intp]]:
+    return [rows[first : first + ROWS_PER_ADD] for first in range(0, len(rows), ROWS_PER_ADD)]
 
 
 class VectorIndex:

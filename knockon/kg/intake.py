@@ -1,19 +1,19 @@
 """Read the given files into the catalogue, and note what that changes. No model runs here."""
 
 import datetime
-import hashlib
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from knockon.extraction.readers import Columns, FileMeta, MetaTable, meta_for, read_documents, with_meta
+from knockon.extraction.readers import Columns, FileMeta, MetaTable, meta_for
 from knockon.extraction.reserved import STANDARD_INPUT
 from knockon.kg.catalogue import Catalogue, Entry, File
 from knockon.kg.column_options import options_by_file
 from knockon.kg.moves import moved_files
 from knockon.kg.pairing import predecessors
+from knockon.kg.reading import Found, Reader, Request
 from knockon.ontology.progress import Progress
 from knockon.ontology.records import Skipped
 
@@ -39,12 +39,10 @@ class Changes:
 
 
 class Intake:
-    """`keep` is handed each text that is read, with its hash."""
-
-    def __init__(self, catalogue: Catalogue, keep: Callable[[str, str], None]) -> None:
+    def __init__(self, catalogue: Catalogue, reader: Reader) -> None:
         self.catalogue = catalogue
         self.changes = Changes()
-        self._keep = keep
+        self._reader = reader
         self._moved: dict[str, str] = {}
         self._now = datetime.datetime.now(datetime.UTC).replace(microsecond=0, tzinfo=None)
 
@@ -57,7 +55,7 @@ class Intake:
         meta_file: Path | None = None,
     ) -> None:
         """What the user said of a file holds until they say otherwise, so that a weekly job cannot lose it."""
-        hashes = {str(path): _content_hash(path) for path in files}
+        hashes = dict(zip(map(str, files), self._reader.content_hashes(files, progress), strict=True))
         self._moved = moved_files(self.catalogue, hashes)
         for path, old_path in self._moved.items():
             self.catalogue[path] = replace(self.catalogue.pop(old_path), settled=False)
@@ -67,15 +65,20 @@ class Intake:
             if old.is_meta_table or path == str(meta_file):
                 self.changes.removed += [Named(entry.id, path) for entry in old.entries]
                 self.catalogue[path] = File(hashes.pop(path), is_meta_table=True)
-        for done, (path, options) in enumerate(options_by_file(self.catalogue, hashes, columns).items()):
-            progress("Reading files", done, len(hashes))
+        changed: dict[str, File] = {}
+        for path, options in options_by_file(self.catalogue, hashes, columns).items():
             old = self.catalogue.get(path, File())
             described = (meta and _as_stored(meta_for(Path(path), meta))) or old.described
-            if old.settled and (old.content_hash, old.columns, old.described) == (hashes[path], options, described):
+            if not old.settled or (old.content_hash, old.columns, old.described) != (hashes[path], options, described):
+                changed[path] = File(hashes[path], columns=options, described=described)
+        found = self._reader.read([self._request(path, new) for path, new in changed.items()], progress)
+        for path in hashes:
+            old = self.catalogue.get(path, File())
+            if path in changed:
+                self._take(path, old, changed[path], next(found))
+            else:
                 self.changes.unchanged += sum(not entry.gone for entry in old.entries)
                 self.changes.skipped += old.skipped
-            else:
-                self._read_again(Path(path), old, File(hashes[path], columns=options, described=described))
         progress("Reading files", len(hashes), len(hashes))
 
     def pass_over(self, skipped: Skipped) -> None:
@@ -84,22 +87,23 @@ class Intake:
         self.catalogue[skipped.file] = replace(old, settled=False, skipped=[skipped])
         self._note_skipped([skipped], old)
 
-    def _read_again(self, path: Path, old: File, new: File) -> None:
+    def _request(self, path: str, new: File) -> Request:
+        columns = Columns(**new.columns)  # type: ignore[arg-type]
+        return Request(Path(path), columns, _from_stored(new.described), self._now)
+
+    def _take(self, path: str, old: File, new: File, found: Found) -> None:
         read: dict[Entry, None] = {}
-        described = _from_stored(new.described)
-        for item in read_documents(path, Columns(**new.columns)):  # type: ignore[arg-type]
+        for item in found:
             if isinstance(item, Skipped):
                 new.skipped.append(item)
             else:
-                entry = Entry.of(with_meta(item, path, described), self._now)
-                self._keep(entry.text_hash, item.text)
-                read[entry] = None
+                read[item] = None
         failed = any(skipped.row is None and skipped.reason != "no text" for skipped in new.skipped)
-        new.settled = not failed and str(path) != STANDARD_INPUT
-        new.entries = self._merged(str(path), old, new, list(read))
+        new.settled = not failed and path != STANDARD_INPUT
+        new.entries = self._merged(path, old, new, list(read))
         if failed:  # its entries are not of this content, and options that gave nothing are not remembered
             new.content_hash, new.columns = ("", new.columns) if read else (old.content_hash, old.columns)
-        self.catalogue[str(path)] = new
+        self.catalogue[path] = new
         self._note_skipped(new.skipped, old)
 
     def _merged(self, path: str, old: File, new: File, read: list[Entry]) -> list[Entry]:
@@ -134,16 +138,6 @@ class Intake:
             known[one.reason, one.row is None] -= 1
             if known[one.reason, one.row is None] < 0:
                 self.changes.newly_skipped.append(one)
-
-
-def _content_hash(path: Path) -> str:
-    if str(path) == STANDARD_INPUT:
-        return ""
-    try:
-        with path.open("rb") as file:
-            return hashlib.file_digest(file, "sha256").hexdigest()[:16]
-    except OSError:
-        return ""  # reading it will name the reason
 
 
 def _as_stored(described: FileMeta | None) -> dict[str, object]:

@@ -4,7 +4,9 @@ Both are keyed by the text's hash and know nothing of files, so a document that 
 copied costs no model time. Parts that an interrupted build finished are picked up by the next.
 """
 
-from collections.abc import Iterator
+import os
+import uuid
+from functools import partial
 from pathlib import Path
 
 import pyarrow as pa
@@ -12,13 +14,16 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from knockon.extraction.extractor import Extractor
-from knockon.kg.store import PARTS, Manifest, written_atomically
+from knockon.kg.store import PARTS, UNFINISHED, Manifest
+from knockon.kg.workers import Workers
 from knockon.ontology.concepts import phrase_text
 from knockon.ontology.errors import KnockonError
 from knockon.ontology.hashing import short_hash
+from knockon.ontology.progress import Progress
 from knockon.ontology.records import Statement
 
 CHARACTERS_PER_PART = 400_000  # a few seconds of one core
+PARTS_OF_ONE_SIZE = 4000  # then they grow, since a reader maps every part and Linux allows a process 65,530 maps
 
 STATEMENTS = pa.schema(
     [(name, pa.string()) for name in ("text_hash", "sentence", "cause", "effect", "cue", "relation", "stance")]
@@ -44,8 +49,16 @@ def read_table(path: Path, columns: list[str] | None = None) -> pa.Table:
 
 
 def write_table(table: pa.Table, path: Path) -> None:
-    with written_atomically(path) as unfinished:
-        pq.write_table(table, unfinished, compression="zstd", write_statistics=False)
+    """The file appears whole. Each writer has a draft of its own, since Spark may run one task twice at once."""
+    draft = path.with_name(f"{path.name}.{uuid.uuid4().hex}{UNFINISHED}")
+    try:
+        with draft.open("wb") as file:
+            pq.write_table(table, file, compression="zstd", write_statistics=False)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
 
 
 def extract_part(texts: Path, mentions: Path, extractor: Extractor) -> None:
@@ -79,43 +92,52 @@ class TextParts:
                 self._note(part, hashes)
 
     def add(self, text_hash: str, text: str) -> None:
-        if text_hash not in self.part_of and text_hash not in self._waiting:
-            self._waiting[text_hash] = text
-            self._waiting_characters += len(text)
-            if self._waiting_characters >= CHARACTERS_PER_PART:
-                self._flush()
+        self._pack(text_hash, text, len(text))
 
-    def holding(self, wanted: set[str], signature: str) -> Iterator[str]:
+    def holding(self, wanted: set[str], signature: str, workers: Workers, progress: Progress) -> list[str]:
         """The parts that hold the wanted texts and no others, rewritten where they must be."""
         self._flush()
+        parts, reduced = [], []
         for part, hashes in list(self._texts_of.items()):
             kept = [text_hash for text_hash in hashes if text_hash in wanted]
             if len(kept) == len(hashes):
-                yield part
+                parts.append(part)
             elif kept:
-                yield self._reduced(part, kept, signature)
+                parts.append(short_hash(*kept))
+                self._note(parts[-1], kept)
+                reduced.append(((part, kept), 1))
+        workers.run(partial(_reduce, self._folder, signature), reduced, "Taking texts out", progress)
+        return parts
 
-    def _reduced(self, part: str, kept: list[str], signature: str) -> str:
-        name = short_hash(*kept)
-        for old, new in (
-            (mentions_path(self._folder, part, signature), mentions_path(self._folder, name, signature)),
-            (texts_path(self._folder, part), texts_path(self._folder, name)),
-        ):
-            if old.exists():
-                table = read_table(old)
-                write_table(table.filter(pc.is_in(table["text_hash"], pa.array(kept))), new)
-        self._note(name, kept)
-        return name
+    def _pack(self, text_hash: str, content: str, characters: int) -> None:
+        if text_hash not in self.part_of and text_hash not in self._waiting:
+            self._waiting[text_hash] = content
+            self._waiting_characters += characters
+            if self._waiting_characters >= CHARACTERS_PER_PART * (1 + len(self._texts_of) // PARTS_OF_ONE_SIZE):
+                self._flush()
 
     def _flush(self) -> None:
         if hashes := list(self._waiting):
             name = short_hash(*hashes)
-            write_table(
-                pa.table({"text_hash": hashes, "text": list(self._waiting.values())}), texts_path(self._folder, name)
-            )
+            self._write(texts_path(self._folder, name), self._waiting)
             self._note(name, hashes)
             self._waiting, self._waiting_characters = {}, 0
+
+    def _write(self, path: Path, by_hash: dict[str, str]) -> None:
+        write_table(pa.table({"text_hash": list(by_hash), "text": list(by_hash.values())}), path)
 
     def _note(self, part: str, hashes: list[str]) -> None:
         self._texts_of[part] = hashes
         self.part_of |= dict.fromkeys(hashes, part)
+
+
+def _reduce(folder: Path, signature: str, task: tuple[str, list[str]]) -> None:
+    part, kept = task
+    name = short_hash(*kept)
+    for old, new in (
+        (mentions_path(folder, part, signature), mentions_path(folder, name, signature)),
+        (texts_path(folder, part), texts_path(folder, name)),
+    ):
+        if old.exists():
+            table = read_table(old)
+            write_table(table.filter(pc.is_in(table["text_hash"], pa.array(kept))), new)

@@ -21,6 +21,7 @@ from knockon.ontology.concepts import base_form
 from knockon.ontology.words import word_set
 
 BITS = 1024
+PARTS_AT_ONCE = 200
 WORD = re.compile(r"\w+")
 STRETCH = re.compile(r".{1,600}(?:[.!?]\s|\n|\Z)|.{1,600}\s|.{1,600}", re.DOTALL)
 PLACES = pa.schema([("part", pa.int32()), ("row", pa.int32()), ("start", pa.int32()), ("end", pa.int32())])
@@ -54,13 +55,22 @@ def index_part(folder: Path, part: str) -> None:
 
 
 def write_word_index(version: Path, parts: list[str]) -> None:
-    places, filters = [np.empty((0, 4), np.int32)], [np.empty((BITS, 0), np.uint8)]
+    def blob(part: str, column: str) -> bytes:
+        return read_table(words_path(version.parent, part), [column])[column][0].as_py()
+
+    places = [np.empty((0, 4), np.int32)]
     for number, part in enumerate(parts):
-        (blobs,) = read_table(words_path(version.parent, part)).to_pylist()
-        places.append(np.insert(np.frombuffer(blobs["places"], np.int32).reshape(-1, 3), 0, number, axis=1))
-        filters.append(np.frombuffer(blobs["filters"], np.uint8).reshape(BITS, -1))
+        places.append(np.insert(np.frombuffer(blob(part, "places"), np.int32).reshape(-1, 3), 0, number, axis=1))
     write_arrow(version / "stretches.arrow", PLACES, [pa.record_batch(list(np.concatenate(places).T), PLACES)])
-    (version / "stretches.bits").write_bytes(np.hstack(filters).data)
+    width, written = sum(map(len, places)) // 8, 0
+    with (version / "stretches.bits").open("wb") as file:
+        for first in range(0, len(parts), PARTS_AT_ONCE):
+            blobs = (blob(part, "filters") for part in parts[first : first + PARTS_AT_ONCE])
+            filters = np.hstack([np.frombuffer(one, np.uint8).reshape(BITS, -1) for one in blobs])
+            for bit, row in enumerate(filters):
+                file.seek(bit * width + written)
+                file.write(row.data)
+            written += filters.shape[1]
 
 
 class WordIndex:
@@ -73,4 +83,7 @@ class WordIndex:
     def places(self, words: Sequence[str]) -> pa.Table:
         """Every stretch with all the words, and a few without."""
         rows = _bits(np.array([_hash(word) for word in words], np.int64)).ravel()
-        return self._places.take(np.flatnonzero(np.unpackbits(np.bitwise_and.reduce(self._filters[rows]))))
+        held = np.bitwise_and.reduce(self._filters[rows])
+        octets = np.flatnonzero(held != 0)  # few, so only these are unpacked
+        bits = np.flatnonzero(np.unpackbits(held[octets]))
+        return self._places.take(8 * octets[bits // 8] + bits % 8)

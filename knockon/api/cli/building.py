@@ -59,6 +59,9 @@ def build(
     events: Events = None,
     model: Model = None,
     workers: Workers = None,
+    spark: Annotated[
+        str | None, Option(metavar="MASTER", help="Read, extract and embed on this Spark cluster.")
+    ] = None,
     push: Annotated[str | None, Option(metavar="ADDRESS", help="Then send the graph to this Neo4j server.")] = None,
     json: Json = False,
 ) -> None:
@@ -83,6 +86,7 @@ def build(
             force=force,
             dry_run=dry_run,
             workers=workers,
+            spark=spark,
             progress=progress,
         )
     (show_json if json else _show_report)(report)
