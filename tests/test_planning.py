@@ -67,6 +67,71 @@ def test_export_merges_paraphrases_and_marks_what_is_contested(sample_graph, sma
     assert [quote.stance for quote in arrow.against] == ["denied"]
 
 
+@pytest.fixture(scope="module")
+def wordy(build_graph):
+    return build_graph(
+        "The embargo caused kidney disease.",
+        "The embargo led to kidney disease.",
+        "The embargo caused kidney damage.",
+        "The embargo caused chronic kidney disease.",
+        "The embargo reduced GDP.",
+        "The embargo weakened the dollar.",
+        "The embargo raised costs.",
+        "The embargo caused the ouster of President Marin.",
+        "Hail causes floods. Floods cause landslides. Hail causes landslides.",
+        "Floods are caused by hail. Landslides are caused by floods.",
+    )
+
+
+def test_a_small_map_has_its_best_named_factors_once_each(wordy):
+    chart = wordy.export("embargo", max_nodes=4)
+    assert {(arrow.effect, arrow.sign, arrow.sources) for arrow in chart.arrows} == {
+        ("kidney disease", 1, 4),
+        ("GDP", -1, 1),
+        ("dollar strength", -1, 1),
+    }
+    assert {"costs", "ouster of President Marin"} < {node.name for node in wordy.export("embargo").nodes}
+
+
+def test_more_hops_are_given_lines_of_their_own(sample_graph):
+    assert [len(line.via) for line in sample_graph.effects("drought", hops=2, limit=2).lines] == [0, 1]
+
+
+def test_the_draft_does_not_repeat_a_chain_on_one_sentence(wordy):
+    chart = wordy.map(["hail", "floods", "landslides"])
+    assert arrows(chart) == {("hail", "floods", 1), ("floods", "landslides", 1)}
+    assert "hail → landslides, through floods" in " ".join(chart.notes)
+
+
+@pytest.mark.parametrize(
+    ("factor", "readings"),
+    [
+        ("Rising food and oil prices", {(1, "food prices"), (1, "oil prices")}),
+        ("Lower exports and imports", {(-1, "exports"), (-1, "imports")}),
+        ("Exports and imports fall", {(-1, "exports"), (-1, "imports")}),
+        ("Lower exports and inflation", {(-1, "exports"), (0, "inflation")}),
+        ("Tariffs and job losses", {(0, "tariffs")}),
+        ("Disasters (e.g. drought, cholera)", {(0, "drought"), (0, "cholera")}),
+        ("Fewer home sales due to drought", {(-1, "home sales")}),
+        ("Prolonged drought across key growing regions", {(0, "drought")}),
+        ("The central bank cuts interest rates aggressively", {(-1, "interest rates")}),
+        ("Downward pressure on exports", {(-1, "exports")}),
+    ],
+)
+def test_a_compound_factor_is_read_in_parts(sample_graph, factor, readings):
+    matched = sample_graph.map([factor, "protests"]).matched
+    assert {(read.trend, read.concept) for read in matched if read.phrase == factor} == readings
+
+
+def test_compound_factors_are_audited_and_shocked_by_their_parts(small):
+    cause, effect = "Heat waves and prolonged drought in the south", "Less air pollution and fewer wildfires"
+    (finding,) = small.audit([(cause, effect)]).findings
+    assert finding.status == "contradicted"
+    assert "“drought” and “wildfires”" in finding.summary
+    (moved,) = small.whatif("less drought", map=[(cause, effect, "-")]).effects
+    assert (moved.name, moved.direction) == (effect, "up")
+
+
 def test_the_draft_recovers_the_samples_chains_and_loops(sample_graph):
     chains = [
         ["drought", "crop failures", "higher food prices", "protests", "port closures", "lower exports"],

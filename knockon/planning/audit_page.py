@@ -1,9 +1,10 @@
 """An audit as a page to read and send."""
 
 from knockon.ontology.plural import counted
-from knockon.planning.audit import Audit, Finding
+from knockon.planning.audit import Audit
 from knockon.planning.causal_map import Arrow, CausalMap, Node
 from knockon.planning.drawing.svg import Mark, drawing
+from knockon.planning.findings import Finding
 from knockon.planning.markup import Markup, block, tag
 from knockon.planning.page import arrow_section, back_link, page, part, quotation, readings, remarks
 

@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from knockon.planning.causal_map import Arrow
-from knockon.scoring.direct import direct
+from knockon.planning.factors import Factor, between
 from knockon.scoring.hops import Hops
-from knockon.scoring.paths import JOINING_COSINE, chains, route
-from knockon.scoring.topics import Topic
+from knockon.scoring.naming import BARE, clarity
+from knockon.scoring.paths import JOINING_COSINE, Chain, chains, route
 from knockon.scoring.view import View
 
 LEAST_BRIDGE = 0.2  # in a large graph, weak chains join everything to everything
@@ -18,14 +18,14 @@ TRIED, DRAWN = 6, 2  # for each cause
 REPEATED_STEPS = 3
 
 
-def bridges(view: View, topics: Sequence[Topic], stated: Sequence[Arrow], min_weight: float) -> list[Arrow]:
-    listed = {concept for topic in topics for concept in topic.close.tolist()}
+def bridges(view: View, factors: Sequence[Factor], stated: Sequence[Arrow], min_weight: float) -> list[Arrow]:
+    listed = {concept for factor in factors for topic in factor.topics for concept in topic.close.tolist()}
     least = max(LEAST_BRIDGE, min_weight)
     leaving: dict[str, set[str]] = defaultdict(set)
     for arrow in stated:
         leaving[arrow.cause].add(arrow.effect)
     found = []
-    for cause, effects in _likely_pairs(view, topics, listed, least):
+    for cause, effects in _likely_pairs(view, factors, listed, least):
         reached = _reached(leaving, cause.phrase)
         for effect in [effect for effect in effects if effect.phrase not in reached][:TRIED]:
             if bridge := _bridge(view, cause, effect, listed, least):
@@ -42,6 +42,11 @@ def bridges(view: View, topics: Sequence[Topic], stated: Sequence[Arrow], min_we
     return drawn
 
 
+def is_clear(chain: Chain) -> bool:
+    """A bare word such as "costs" means one thing in the first sentence and another in the next."""
+    return all(clarity(hops.concepts.names[hop], hops.concepts.keys[hop]) > BARE for hops, hop in chain.ahead)
+
+
 def _reached(leaving: dict[str, set[str]], start: str) -> set[str]:
     reached = {start}
     for _ in range(REPEATED_STEPS):
@@ -50,8 +55,8 @@ def _reached(leaving: dict[str, set[str]], start: str) -> set[str]:
 
 
 def _likely_pairs(
-    view: View, topics: Sequence[Topic], listed: set[int], least: float
-) -> Iterator[tuple[Topic, list[Topic]]]:
+    view: View, factors: Sequence[Factor], listed: set[int], least: float
+) -> Iterator[tuple[Factor, list[Factor]]]:
     """For each cause, the effects whose best causes are among its best effects, the likeliest first."""
 
     def best(hops: Hops) -> tuple[np.ndarray, np.ndarray]:
@@ -59,30 +64,31 @@ def _likely_pairs(
         chosen = np.argsort(-weights, kind="stable")[:BEST_HOPS]
         return hops.concepts.vectors[chosen], weights[chosen]
 
-    behind = [best(view.hops(topic, False)) for topic in topics]
+    behind = [best(view.hops(factor.topics[0], False)) for factor in factors]
     vectors, weights = (np.concatenate(column) for column in zip(*behind, strict=True))
-    owners = np.repeat(np.arange(len(topics)), [len(weights) for _, weights in behind])
-    for cause in topics:
-        own_vectors, own_weights = best(view.hops(cause, True))
+    owners = np.repeat(np.arange(len(factors)), [len(weights) for _, weights in behind])
+    for cause in factors:
+        own_vectors, own_weights = best(view.hops(cause.topics[0], True))
         joins = (own_vectors @ vectors.T >= JOINING_COSINE) * np.outer(own_weights, weights)
-        promise = np.zeros(len(topics))
+        promise = np.zeros(len(factors))
         np.maximum.at(promise, owners, joins.max(0, initial=0))
         order = np.argsort(-promise, kind="stable")[: np.count_nonzero(promise >= least)]
-        yield cause, [topics[at] for at in order if topics[at].meaning.key != cause.meaning.key]
+        yield cause, [factors[at] for at in order if factors[at].keys.isdisjoint(cause.keys)]
 
 
-def _bridge(view: View, cause: Topic, effect: Topic, listed: set[int], least: float) -> Arrow | None:
-    found = chains(view, cause, effect, 2)
+def _bridge(view: View, cause: Factor, effect: Factor, listed: set[int], least: float) -> Arrow | None:
+    start, end = cause.topics[0], effect.topics[0]
+    found = [chain for chain in chains(view, start, end, 2) if is_clear(chain)]
     strong = [chain for chain in found if chain.weight >= least]
     if len({chain.sign for chain in strong}) != 1 or strong[0].through & listed:
         return None
-    best = route(strong[0], cause.trend)
-    if best.mirrored or len(direct(cause, effect, view.filters).opposing):
+    best = route(strong[0], start.trend)
+    if best.mirrored or len(between(view, cause, effect)[0].opposing):
         return None
     return Arrow(
         cause.phrase,
         effect.phrase,
-        best.sign * cause.trend * effect.trend,
+        best.sign * start.trend * end.trend,
         best.weight,
         best.count,
         min(step.sources for step in best.steps),

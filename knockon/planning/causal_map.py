@@ -1,6 +1,6 @@
 """A causal map: a signed graph of factors whose arrows carry their weight and quotes."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -97,6 +97,11 @@ class CausalMap:
 
     def noting(self, *notes: str) -> "CausalMap":
         return replace(self, notes=(*self.notes, *notes))
+
+
+def readings_of(matched: Sequence[Matched], *phrases: str) -> list[Matched]:
+    """How these factors were read. A compound one has several readings."""
+    return [read for phrase in phrases for read in matched if read.phrase == phrase]
 
 
 def cited(mention: Mention) -> str:

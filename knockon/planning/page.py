@@ -1,6 +1,7 @@
 """The parts of a page that stands alone: no script, and nothing to fetch."""
 
 from collections.abc import Iterable, Sequence
+from itertools import groupby
 from pathlib import Path
 
 from knockon.ontology.plural import counted
@@ -9,7 +10,8 @@ from knockon.planning.causal_map import Arrow, cited
 from knockon.planning.markup import Markup, block, escaped, tag
 from knockon.scoring.answers import Matched
 
-TRENDS = {1: "up", -1: "down", 0: "none stated"}
+TRENDS = {1: "up", -1: "down", 0: "none"}
+MATCHES_SHOWN = 3
 _HEAD = """<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
@@ -31,8 +33,15 @@ def part(heading: str, items: Iterable[Markup], within: str = "div") -> Markup:
 
 def readings(matched: Sequence[Matched], heading: str) -> Markup:
     rows = [
-        (read.phrase, read.concept, TRENDS[read.trend], "; ".join(read.matches) or "nothing", f"{read.mentions:,}")
-        for read in matched
+        (
+            "" if at else phrase,
+            read.concept,
+            TRENDS[read.trend],
+            "; ".join(read.matches[:MATCHES_SHOWN]) or "nothing",
+            f"{read.mentions:,}",
+        )
+        for phrase, parts in groupby(matched, lambda read: read.phrase)
+        for at, read in enumerate(parts)
     ]
     header = tag("tr", *(tag("th", name) for name in ("As written", "Concept", "Trend", "Matches", "Mentions")))
     lines = [header, *(tag("tr", *(tag("td", cell) for cell in row)) for row in rows)]

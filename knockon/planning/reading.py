@@ -9,10 +9,10 @@ from typing import Any
 
 from knockon.extraction.readers import read_table, read_text
 from knockon.extraction.readers.streams import extension, refusing_failures
-from knockon.ontology.concepts import meaning
 from knockon.ontology.errors import Unreadable, UsageError
 from knockon.ontology.plural import counted
 from knockon.planning.causal_map import MOST_NODES, Arrow, CausalMap, Node, listing
+from knockon.planning.compounds import meanings
 from knockon.planning.formats import edge_list, freemind, graphml, kumu, mental_modeler
 from knockon.planning.formats.drawn import Drawn, Sketch
 from knockon.scoring.view import check_phrase
@@ -106,7 +106,7 @@ def _checked_map(sketch: Sketch, title: str, blank_sign: int) -> CausalMap:
             continue
         cause, effect, sign = name_of(drawn.cause, place), name_of(drawn.effect, place), _sign(drawn, place)
         if sign is None:
-            has_trend = bool(meaning(cause).trend or meaning(effect).trend)
+            has_trend = any(read.trend for end in (cause, effect) for read in meanings(end))
             sign, blank = has_trend or blank_sign, blank + (not has_trend)
         weight, contested = round(abs(number) / scale, 4) or 1.0, str(drawn.contested).lower() == "true"
         arrow = Arrow(cause, effect, int(sign), weight, contested=contested, note=str(drawn.note))

@@ -5,22 +5,24 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from knockon.ontology.concepts import Meaning, meaning
+from knockon.ontology.concepts import Meaning
 from knockon.ontology.errors import UsageError
 from knockon.planning.causal_map import MOST_NODES, Arrow, CausalMap, Row, listing, quoted
+from knockon.planning.compounds import meanings
 from knockon.planning.feedback import Loop, Trail, is_mirrored, loops, trails
 from knockon.planning.growth import Growth
 from knockon.planning.subgraph import check_shape, grown_map, one_a_concept
 from knockon.scoring.answers import Evidence, Matched
 from knockon.scoring.matching import chances
+from knockon.scoring.rankings import with_knock_ons
 from knockon.scoring.topics import CLOSE
 from knockon.scoring.vectors import vectors_of
 from knockon.scoring.view import View, check_phrase
 
 CAVEAT = "This is qualitative: it follows what is claimed to move what, and says nothing of how much or when."
 MIXED_SHARE = 0.5  # of the strongest route, that one the other way must have
-SPARE_NODES = 12  # looked at beyond those shown, for the routes and loops that pass through them
-ARROWS_A_NODE = 2
+SPARE_NODES = 16  # looked at beyond those shown, for the routes and loops that pass through them
+ARROWS_A_NODE = 1.5
 LOOPS_SHOWN = 6
 
 
@@ -79,7 +81,7 @@ def on_graph(view: View, phrases: Sequence[str], hops: int, limit: int, min_weig
     topics = [view.topic(phrase) for phrase in phrases]
     growth = Growth(view, one_a_concept(topics), size, min_weight)
     growth.around([True], hops)
-    downstream = grown_map(growth, ARROWS_A_NODE * size)
+    downstream = grown_map(growth, round(ARROWS_A_NODE * size))
     names = {topic.meaning.key: node.name for topic, node in zip(growth.topics, downstream.nodes, strict=False)}
     shocks = [Shock(topic.phrase, names[topic.meaning.key], topic.trend) for topic in topics]
     matched = tuple(topic.matched for topic in topics)
@@ -88,14 +90,14 @@ def on_graph(view: View, phrases: Sequence[str], hops: int, limit: int, min_weig
 
 def on_map(saved: CausalMap, phrases: Sequence[str], hops: int, limit: int, min_weight: float) -> WhatIf:
     _checked_size(phrases, hops, limit, min_weight)
-    factors = {node.name: meaning(node.name) for node in saved.nodes}
+    factors = [(node.name, read) for node in saved.nodes for read in meanings(node.name)]
     shocks, matched = [], []
     for phrase in phrases:
         check_phrase(phrase)
-        read = meaning(phrase)
-        names = _factors_for(phrase, read, factors)
-        shocks += [Shock(phrase, name, (read.trend or 1) * (factors[name].trend or 1)) for name in names]
-        matched.append(Matched(phrase, read.trend, read.name, names, 0))
+        own = meanings(phrase)[0]
+        found = _factor_for(phrase, own, factors)
+        shocks += [Shock(phrase, name, (own.trend or 1) * (read.trend or 1)) for name, read in found]
+        matched.append(Matched(phrase, own.trend, own.name, tuple(name for name, _ in found), 0))
     arrows = tuple(arrow for arrow in saved.arrows if arrow.weight >= min_weight)
     return _spread(replace(saved, arrows=arrows, matched=tuple(matched)), shocks, hops, limit)
 
@@ -108,15 +110,15 @@ def _checked_size(phrases: Sequence[str], hops: int, limit: int, min_weight: flo
     return size
 
 
-def _factors_for(phrase: str, read: Meaning, factors: dict[str, Meaning]) -> tuple[str, ...]:
-    """The one factor that the phrase names, in the same words if there is one; or none."""
-    same = [name for name in factors if name.casefold() == phrase.strip().casefold() or factors[name].key == read.key]
+def _factor_for(phrase: str, own: Meaning, factors: list[tuple[str, Meaning]]) -> list[tuple[str, Meaning]]:
+    """The one factor that the phrase names, whole or in part and in the same words if there is one; or none."""
+    same = [(name, read) for name, read in factors if read.key == own.key]
     if not same and factors:
-        names = [factor.name for factor in factors.values()]
-        match = chances(read.name, vectors_of([read.name])[0], names, vectors_of(names))
-        same = [name for name, chance in zip(factors, match, strict=True) if chance >= max(CLOSE, match.max())]
-    same.sort(key=lambda name: (name != phrase, (factors[name].trend or 1) != (read.trend or 1)))
-    return tuple(same[:1])
+        names = [read.name for _, read in factors]
+        match = chances(own.name, vectors_of([own.name])[0], names, vectors_of(names))
+        same = [factor for factor, chance in zip(factors, match, strict=True) if chance >= max(CLOSE, match.max())]
+    typed = phrase.strip().casefold()
+    return sorted(same, key=lambda one: (one[0].casefold() != typed, (one[1].trend or 1) != (own.trend or 1)))[:1]
 
 
 def _spread(chart: CausalMap, shocks: list[Shock], hops: int, limit: int) -> WhatIf:
@@ -126,7 +128,9 @@ def _spread(chart: CausalMap, shocks: list[Shock], hops: int, limit: int) -> Wha
     for shock in shocks:
         for trail in trails(free, shock.node, shock.move, hops):
             routes[trail.nodes[-1]].append((shock, trail))
-    effects = sorted(map(_effect, routes.values()), key=lambda effect: -effect.strength)[:limit]
+    ranked = sorted(map(_effect, routes.values()), key=lambda effect: -effect.strength)
+    effects = with_knock_ons(ranked, [effect for effect in ranked if len(effect.route) > 1], limit)
+    effects.sort(key=lambda effect: -effect.strength)
     moved = [arrow for name in dict.fromkeys([*sorted(held), *routes]) for arrow in chart.arrows if arrow.cause == name]
     unsigned = [arrow.label for arrow in moved if not arrow.sign]
     notes = (*chart.notes, *listing("Not followed, for want of a sign", unsigned))
@@ -138,7 +142,9 @@ def _effect(routes: list[tuple[Shock, Trail]]) -> Effect:
     opposite = [
         trail
         for _, trail in others
-        if trail.moves[-1] != best.moves[-1] and trail.strength >= MIXED_SHARE * best.strength
+        if trail.moves[-1] != best.moves[-1]
+        and trail.strength >= MIXED_SHARE * best.strength
+        and len(trail.arrows) <= len(best.arrows) + 1
     ]
     return Effect(
         best.nodes[-1],

@@ -15,6 +15,7 @@ from knockon.ontology.words import word_lines, word_set
 from knockon.scoring.matching import wording
 
 BARE, HOLLOW, CLAUSE, LIST, DATED, WORDY = 0.3, 0.35, 0.25, 0.6, 0.5, 0.8  # what each leaves of a name's worth
+WORDS = Path(__file__).with_suffix(".txt")
 PLAIN_WORDS = 3
 SAME_COSINE, RELATED_COSINE = 0.86, 0.8  # for any two names; and for two whose words start alike
 STEM = 6  # letters
@@ -28,6 +29,10 @@ class Gist:
 
     stems: frozenset[str]
     head: str
+    entry: int  # its line in the list of synonyms, or 0
+
+    def is_like(self, other: "Gist") -> bool:
+        return (self.stems, self.head) == (other.stems, other.head) or 0 < self.entry == other.entry
 
     def covers(self, other: "Gist") -> bool:
         """Whether the other is this, or a kind of it."""
@@ -35,7 +40,7 @@ class Gist:
 
 
 @cache
-def listed(file: Path = Path(__file__).with_name("naming.txt")) -> dict[str, frozenset[str]]:
+def listed(file: Path = WORDS) -> dict[str, frozenset[str]]:
     """The words of each kind, in a file of lines `kind: words`."""
     kinds: dict[str, frozenset[str]] = defaultdict(frozenset)
     for line in file.read_text("utf-8").splitlines():
@@ -61,7 +66,10 @@ def clarity(name: str, key: str) -> float:
 
 def is_bare(name: str) -> bool:
     """True of "costs" and "other areas", which leave out what they are of."""
-    words = [word for word in wording(name).spelt if word not in listed()["padding"]]
+    bases = wording(name).spelt
+    if len(bases) > 1 and " ".join(sorted(bases)) in _synonyms():
+        return False  # a set phrase, such as "climate change"
+    words = [word for word in bases if word not in listed()["padding"]]
     return not words or (len(words) == 1 and (words[0] in listed()["bare"] or is_vague(words[0])))
 
 
@@ -69,13 +77,12 @@ def is_bare(name: str) -> bool:
 def gist(name: str) -> Gist:
     name = name.removeprefix("risk for ")
     bases = [base for word in read_words(name) for base in word.base.split()]
-    bases = _synonyms().get(" ".join(sorted(bases)), bases)
     content = [base for base in bases if base not in word_set("function")] or bases or [name]
     kept = [base for base in content if base not in listed()["padding"]] or content
     start = bases.index(kept[0]) if bases else 0
     end = next((at for at in range(start, len(bases)) if word_of(bases[at]).kind in LINKS), len(bases))
     head = next((base for base in reversed(bases[:end]) if base in kept), kept[-1])
-    return Gist(frozenset(map(_stem, kept)), _stem(head))
+    return Gist(frozenset(map(_stem, kept)), _stem(head), _synonyms().get(" ".join(sorted(bases)), 0))
 
 
 def are_same(one: str, other: str, cosine: float) -> bool:
@@ -83,7 +90,7 @@ def are_same(one: str, other: str, cosine: float) -> bool:
     first, second = gist(one), gist(other)
     start_alike = {stem[:4] for stem in first.stems} == {stem[:4] for stem in second.stems}
     is_near = cosine >= (RELATED_COSINE if start_alike else SAME_COSINE)
-    return (first == second or is_near) and not are_rivals(one, other)
+    return (first.is_like(second) or is_near) and not are_rivals(one, other)
 
 
 def is_kind(name: str, broader: str) -> bool:
@@ -123,7 +130,7 @@ def _stem(base: str) -> str:
 
 
 @cache
-def _synonyms() -> dict[str, list[str]]:
-    """By its sorted words, the first wording of each listed one's line."""
-    lines = [line.split() for line in word_lines("synonyms")]
-    return {" ".join(sorted(name.split("_"))): names[0].split("_") for names in lines for name in names}
+def _synonyms() -> dict[str, int]:
+    """By its sorted words, the line of each listed wording."""
+    lines = enumerate(word_lines("synonyms"), 1)
+    return {" ".join(sorted(name.split("_"))): number for number, line in lines for name in line.split()}

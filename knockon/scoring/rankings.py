@@ -1,6 +1,8 @@
 """`causes` and `effects`: what lies around a topic, with paraphrases gathered into one line."""
 
 import math
+from collections.abc import Sequence
+from typing import TypeVar
 
 from knockon.scoring.answers import Line, Ranking
 from knockon.scoring.paths import check_hops, step
@@ -8,13 +10,13 @@ from knockon.scoring.surroundings import Stop, surroundings
 from knockon.scoring.topics import Topic
 from knockon.scoring.view import View
 
+Item = TypeVar("Item")
 QUOTES = 3
 PARAPHRASES_SHOWN = 8
 LOOKED_AT = 4  # times the limit, in search of further steps
 
 
 def ranking(view: View, topic: Topic, forward: bool, hops: int, limit: int) -> Ranking:
-    """Direct links are nearly always the better supported, so with more hops they get only half of the lines."""
     check_hops(hops)
     stops: list[Stop] = []
     further: list[Stop] = []
@@ -23,9 +25,14 @@ def ranking(view: View, topic: Topic, forward: bool, hops: int, limit: int) -> R
         further += [stop] * bool(stop.before)
         if len(stops) >= limit and (hops == 1 or len(further) >= limit // 2 or len(stops) >= LOOKED_AT * limit):
             break
-    kept = set(further[: limit // 2])
-    lines = [_line(stop) for stop in sorted(stops, key=lambda stop: stop not in kept)[:limit]]
+    lines = map(_line, with_knock_ons(stops, further, limit))
     return Ranking(topic.matched, tuple(sorted(lines, key=lambda line: -line.weight)), view.undated)
+
+
+def with_knock_ons(ranked: Sequence[Item], further: Sequence[Item], limit: int) -> list[Item]:
+    """The first `limit`, but half of them from `further`, since direct links are nearly always the better supported."""
+    kept = {id(item) for item in further[: limit // 2]}
+    return sorted(ranked, key=lambda item: id(item) not in kept)[:limit]
 
 
 def _line(stop: Stop) -> Line:

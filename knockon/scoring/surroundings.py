@@ -27,6 +27,7 @@ FIRST_SIBLING, LATER_SIBLING = 0.96, 0.6  # each one taken before it from the sa
 NEW_COSINES = (0.6, 0.77)  # from new to a repeat
 OTHER_SIGN = 0.12  # off the cosine of two things that move apart
 ENOUGH_SUPPORT = 1.5  # from which the documents count for more than the prior
+MUCH_SUPPORT = 30  # so much earns a place even beside a similar factor
 STANDING = 0.14  # weights near 1 hardly differ, so this power of a step's share of the best support counts too
 PASSABLE = 0.25  # the least clarity of a name that a way may go on through
 
@@ -84,7 +85,7 @@ class Stop:
 
     @cached_property
     def merit(self) -> float:
-        """What is left once the prior has judged a thin or disputed step, and how well a later one keeps to the topic."""
+        """By the prior: how likely a thin or disputed step is, and how well a later one keeps to the topic."""
         step, way = (
             prior(topic.roles, self.roles) if self.forward else prior(self.roles, topic.roles)
             for topic in (self.hops.topic, self.topic)
@@ -137,9 +138,17 @@ def surroundings(
                 offer(stop.topic, stop, onward, stop.forward, worth**0.7 / hub)
 
 
+def stops_around(view: View, topic: Topic, most: int) -> Iterator[Stop]:
+    """Up to `most` of a topic's effects and as many of its causes, by their weight and name alone."""
+    for forward in (True, False):
+        among = gathered(view.hops(topic, forward), forward, LATER_ENDS, True)
+        for hop in np.argsort(-among.hops.weight * among.clarity, kind="stable")[:most].tolist():
+            yield Stop(topic, None, among, hop)
+
+
 def _generality(stop: Stop) -> float:
     """One sentence about a person or a place is an anecdote."""
-    is_proper = not stop.name.islower()
+    is_proper = not stop.name.islower() and not gist(stop.plain_name).entry
     return PROPER_NAME if is_proper and stop.among.support[stop.hop] < ENOUGH_SUPPORT else 1
 
 
@@ -167,8 +176,9 @@ def _apart(stop: Stop, other: Stop, cosine: float) -> float:
     one, another = gist(stop.plain_name), gist(other.plain_name)
     # Crop prices are not crop yields, but crop damage is only crops seen from the other side.
     has_harm = any("harm" in word_of(wording(each.plain_name).head).things for each in (stop, other))
-    if one == another or (has_harm and one.stems ^ another.stems in ({one.head}, {another.head})):
+    if one.is_like(another) or (has_harm and one.stems ^ another.stems in ({one.head}, {another.head})):
         return REPEAT**2
     cosine -= OTHER_SIGN * (stop.sign != other.sign and not has_harm)
     novelty = float(np.interp(cosine, NEW_COSINES, (1, REPEAT)))
-    return min(novelty, KIND) if one.covers(another) or another.covers(one) else novelty
+    novelty = min(novelty, KIND) if one.covers(another) or another.covers(one) else novelty
+    return novelty ** (1 / (1 + stop.among.support[stop.hop] / MUCH_SUPPORT))

@@ -95,9 +95,10 @@ def draft(
     if output is None and format is not None:
         _print(chart, format)
     elif json:
-        matched = {read.phrase: read for read in chart.matched}
+        from knockon.planning.causal_map import readings_of
+
         for arrow in chart.arrows:
-            show_json(vars(arrow) | {"matched": [matched[name] for name in arrow.ends]})
+            show_json(vars(arrow) | {"matched": readings_of(chart.matched, *arrow.ends)})
         show_notes(chart.notes, chart.undated, stderr=True)
     else:
         show_draft(chart, output)
@@ -150,7 +151,7 @@ def whatif(
         *shocks, map=saved, hops=hops, limit=limit, min_weight=min_weight, since=since, until=until, where=where
     )
     if not json:
-        show_whatif(found)
+        show_whatif(found, saved is not None)
         return
     for effect in found.effects:
         show_json({"type": "effect", **vars(effect), "matched": found.matched})

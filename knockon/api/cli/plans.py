@@ -1,6 +1,7 @@
 """Maps, audits and what-ifs as people read them."""
 
 from collections.abc import Sequence
+from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -8,6 +9,7 @@ from knockon.api.cli.output import show
 from knockon.api.cli.quotes import ARROWS, show_matched, show_quote
 from knockon.ontology.plural import counted
 from knockon.planning.causal_map import Arrow, CausalMap
+from knockon.scoring.answers import Matched
 
 if TYPE_CHECKING:
     from knockon.planning.audit import Audit
@@ -15,6 +17,7 @@ if TYPE_CHECKING:
 
 STATUS_STYLES = {"supported": "bold green", "contradicted": "bold red", "reversed": "bold magenta"}
 DIRECTIONS = {"up": "↑", "down": "↓", "mixed": "↕"}
+MISSING_SHOWN = 12
 
 
 def show_notes(notes: Sequence[str], undated: int, stderr: bool = False) -> None:
@@ -28,7 +31,7 @@ def show_saved(chart: CausalMap, output: Path) -> None:
 
 
 def show_draft(chart: CausalMap, output: Path | None) -> None:
-    show_matched(chart.matched, 0)
+    _show_readings(chart.matched)
     show("")
     for arrow in chart.arrows:
         _show_arrow(arrow, 0, quoted=output is None)
@@ -38,7 +41,7 @@ def show_draft(chart: CausalMap, output: Path | None) -> None:
 
 
 def show_audit(audit: "Audit") -> None:
-    show_matched(audit.matched, 0)
+    _show_readings(audit.matched)
     for finding in audit.findings:
         show("")
         status = f"{finding.status:13}", STATUS_STYLES.get(finding.status, "bold yellow")
@@ -50,19 +53,29 @@ def show_audit(audit: "Audit") -> None:
                 show_quote(quote, indent=2)
     if audit.missing_arrows:
         _heading("Arrows that the documents support and the map lacks")
-    for arrow in audit.missing_arrows:
+    for arrow in audit.missing_arrows[:MISSING_SHOWN]:
         _show_arrow(arrow, 2)
+    if weaker := audit.missing_arrows[MISSING_SHOWN:]:
+        show(f"And {counted(len(weaker), 'weaker arrow')}, which -o and --json list.", indent=2)
     if audit.missing_factors:
         _heading("Factors that the map lacks")
     for factor in audit.missing_factors:
-        show((factor.name, "bold"), f": {'; '.join(arrow.label for arrow in factor.arrows)}", indent=2)
-        show_quote(factor.arrows[0].evidence[0], indent=4)
+        show((factor.name, "bold"), indent=2)
+        for arrow in factor.arrows:
+            show(arrow.label, indent=4)
+            if arrow is factor.arrows[0]:
+                show_quote(arrow.evidence[0], indent=6)
     _heading(audit.summary)
     show_notes(audit.notes, audit.undated)
 
 
-def show_whatif(found: "WhatIf") -> None:
-    show_matched(found.matched, 0)
+def show_whatif(found: "WhatIf", is_saved: bool) -> None:
+    if is_saved:
+        for read in found.matched:
+            factor = f"“{read.matches[0]}”" if read.matches else "no factor"
+            show((f"Read “{read.phrase}” as {ARROWS[read.trend or 1]} {read.concept}: {factor} on the map.", "dim"))
+    else:
+        show_matched(found.matched, 0)
     show((found.caveat, "italic"))
     if not found.effects:
         _heading("No knock-on effects were found.")
@@ -78,6 +91,17 @@ def show_whatif(found: "WhatIf") -> None:
     for loop in found.loops:
         show((f"{loop.kind:12}", "bold"), loop.label, indent=2)
     show_notes(found.notes, found.undated)
+
+
+def _show_readings(matched: Sequence[Matched]) -> None:
+    for phrase, group in groupby(matched, lambda read: read.phrase):
+        if len(parts := list(group)) == 1:
+            show_matched(parts, 0)
+            continue
+        show((f"Read “{phrase}” in parts:", "dim"))
+        for read in parts:
+            found = f"{'; '.join(read.matches)} ({counted(read.mentions, 'mention')})"
+            show((f"{ARROWS[read.trend or 1]} {read.concept}, matching {found}", "dim"), indent=2)
 
 
 def _show_route(route: "Sequence[Push]", shown: set[tuple[str, str]]) -> None:
