@@ -84,8 +84,9 @@ class FolderSource:
         return links
 
     def mentions(self, ids: Sequence[int]) -> list[Mention]:
-        rows = [_row(self.snapshot.mentions, number) for number in ids]
-        return [mention_of(row, _row(self._cited, row["document"])) for row in rows]
+        documents, cited = np.unique(self._column["document"][list(ids)], return_inverse=True)
+        described = _rows(self._cited, documents)
+        return [mention_of(row, described[at]) for row, at in zip(_rows(self._quoted, ids), cited, strict=True)]
 
     def stretches(self, words: Sequence[str], filters: Filters) -> Iterator[tuple[str, Document, int, int]]:
         for batch in self.snapshot.words.places(words).to_batches(16):
@@ -127,6 +128,10 @@ class FolderSource:
         )
 
     @cached_property
+    def _quoted(self) -> pa.Table:
+        return self.snapshot.mentions.drop_columns([*self._column, "date", "cause_phrase", "effect_phrase"])
+
+    @cached_property
     def _cited(self) -> pa.Table:
         return self.snapshot.documents.select(["key", "id", "title", "date", "url", "source"])
 
@@ -141,6 +146,17 @@ def _whole(column: pa.ChunkedArray) -> pa.Array:
 
 def _row(table: pa.Table, number: int) -> dict[str, Any]:
     return table.slice(number, 1).to_pylist()[0]
+
+
+def _rows(table: pa.Table, numbers: Sequence[int] | Ids) -> list[dict[str, Any]]:
+    """Taken batch by batch, since `Table.take` first copies a table of several batches into one."""
+    wanted, first = np.asarray(numbers, np.int64), 0
+    rows: dict[int, dict[str, Any]] = {}
+    for batch in table.to_batches():
+        if len(own := wanted[(wanted >= first) & (wanted < first + len(batch))]):
+            rows |= dict(zip(own.tolist(), batch.take(own - first).to_pylist(), strict=True))
+        first += len(batch)
+    return [rows[number] for number in wanted.tolist()]
 
 
 def _document(row: dict[str, Any], text: str) -> Document:
