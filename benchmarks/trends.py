@@ -1,6 +1,7 @@
 """Print how often a phrase's trend is read as its label says, and how fast.
 
-    python benchmarks/trends.py DATA/mentions/dev.jsonl
+    python benchmarks/trends.py sets/train.jsonl           # the test spans; data/join_labels.py writes the file
+    python benchmarks/trends.py DATA/mentions/dev.jsonl    # the spans to change the rules by
 
 With `--draw SEED` it prints a sample to label instead, leaving out the spans already labelled.
 """
@@ -24,7 +25,7 @@ Place = tuple[str, int, int]  # sentence id, start, end
 def read_spans(path: Path) -> dict[Place, str]:
     sentences = map(json.loads, path.read_text("utf-8").splitlines())
     return {
-        (sentence["id"], span["start"], span["end"]): span["text"]
+        (sentence["id"], span["start"], span["end"]): sentence["text"][span["start"] : span["end"]]
         for sentence in sentences
         for mention in sentence["mentions"]
         for span in (mention["cause"], mention["effect"])
@@ -48,7 +49,7 @@ def draw(spans: dict[Place, str], seed: int) -> list[Place]:
 
 
 def report(spans: dict[Place, str]) -> None:
-    labels = read_labels()
+    labels = {place: trend for place, trend in read_labels().items() if place in spans}
     right = {place: meaning(spans[place]).trend == trend for place, trend in labels.items()}
     for title, wanted in [("all", (-1, 0, 1)), ("up", (1,)), ("down", (-1,)), ("no trend", (0,))]:
         marks = [right[place] for place, trend in labels.items() if trend in wanted]

@@ -37,6 +37,10 @@ READINGS = [
     ("inability to borrow", -1, "borrow"),
     # moves multiply, unless they are one move
     ("slower decline in prices", 1, "prices"),
+    ("ever-larger deficits", 1, "deficits"),
+    ("an adverse shock to wages", -1, "wages"),
+    ("improvements to roads", 1, "roads"),
+    ("lack of experience", -1, "experience"),
     ("slow decline in prices", -1, "prices"),
     ("small increase in prices", 1, "prices"),
     ("no increase in wages", -1, "wages"),

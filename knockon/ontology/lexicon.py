@@ -34,6 +34,7 @@ class Word:
 _LETTERS = r"[^\s!-/:-@\[-`{-~\u2010-\u2027]+"  # not `\w`, which would cut other scripts at their marks
 _TOKEN = re.compile(rf"(?:[a-z]\.){{2,}}(?!\w)|{_LETTERS}(?:(?:[-'.&/]|(?<=\d),(?=\d)){_LETTERS})*(?:\+\+?|#)?|[%&,]")
 _PREFIX = re.compile(r"\b(non|anti|re|co|pre|de|un|sub|over|under|multi|semi|inter|micro|e)-(?=[a-z])")
+_DEGREE = re.compile(r"\b(ever|much|still|more|less)-(?=[a-z])")  # "ever-larger" is two words
 _NUMBER = re.compile(r"[€£¥]?\d[\d.,]*(?:-?(?:fold|percent|point)|bn|bps|m)?")
 
 
@@ -127,7 +128,7 @@ def _things_of_parts(text: str) -> frozenset[str]:
 
 def read_words(text: str) -> list[Word]:
     """The words of lower-case `text`, with each listed expression as one."""
-    words = list(map(word_of, _TOKEN.findall(text)))
+    words = list(map(word_of, _TOKEN.findall(_DEGREE.sub(r"\1 ", text) if "-" in text else text)))
     for at, word in enumerate(words):  # the list shrinks as it is read
         if word.base in _SECOND_WORDS and at + 1 < len(words) and words[at + 1].base in _SECOND_WORDS[word.base]:
             _join_expression(words, at)
