@@ -22,6 +22,12 @@ from knockon.scoring.vectors import vectors_of
 ADDED_SCALE = 3  # of the vector's part, against standardised features; it sets how freely that part is fitted
 
 
+def written_groups():
+    for line in (Path(__file__).parent / "matches/written.txt").read_text("utf-8").splitlines():
+        (asked,), yes, no = ([meaning(phrase).name for phrase in cell.split(";")] for cell in line.split("|"))
+        yield asked, yes, [other for other in no if other != asked]  # "end of the war" is war, with a trend
+
+
 def examples(data):
     def name(place):
         source, rest = place.split("|", 1)
@@ -31,10 +37,8 @@ def examples(data):
     with gzip.open(Path(__file__).parent / "matches/labels.jsonl.gz") as lines:
         rows = list(map(json.loads, lines))
     groups = [[name(place) for place in (row["asked"], *row["yes"], *row["no"])] for row in rows]
-    for line in (Path(__file__).parent / "matches/written.txt").read_text("utf-8").splitlines():
-        asked, yes, no = ([meaning(phrase).name for phrase in cell.split(";")] for cell in line.split("|"))
-        no = [other for other in no if other not in asked]  # "end of the war" is war, with a trend
-        groups.append(asked + yes + no)
+    for asked, yes, no in written_groups():
+        groups.append([asked, *yes, *no])
         rows.append({"yes": yes, "no": no})
     names = sorted({name for group in groups for name in group})
     vector = dict(zip(names, vectors_of(names), strict=True))
@@ -45,11 +49,11 @@ def examples(data):
     return np.vstack(inputs), np.array(labels), np.repeat(np.arange(len(rows)), list(map(len, inputs)))
 
 
-def fitted(inputs, labels):
+def fitted(inputs, labels, penalty=0.15):
     """The layers of the network, with the scaling of its inputs folded into the first."""
     mean, spread = inputs.mean(0), inputs.std(0) + 1e-6
     spread[-DIMENSIONS:] = 1 / ADDED_SCALE
-    model = MLPClassifier((64,), alpha=0.15, max_iter=30, learning_rate_init=2e-3, random_state=0)
+    model = MLPClassifier((64,), alpha=penalty, max_iter=30, learning_rate_init=2e-3, random_state=0)
     model.fit((inputs - mean) / spread, labels)
     first = model.coefs_[0] / spread[:, None]
     return [(first, model.intercepts_[0] - mean @ first), (model.coefs_[1], model.intercepts_[1])]

@@ -15,36 +15,64 @@ from knockon import CausalGraph
 from knockon.scoring import networks
 from knockon.scoring.case import gather
 from knockon.scoring.pairs import read_pairs
-from knockon.scoring.score import features
+from knockon.scoring.score import Odds, features
+from knockon.scoring.vectors import vectors_of
 
-STRENGTH = 0.1  # little freedom: many features fitted freely on so few pairs carry over badly to other sets
+# Little freedom: many features fitted freely on so few pairs carry over badly to other sets.
+STRENGTH = 0.3
+TELLING = {
+    "reversed": ("direction", "soft direction", "stated direction"),
+    "opposite": ("sign", "soft sign", "stated sign", "valence"),
+    "related": ("linked", "direction", "sign", "causal", "likeness", "soft count", "support"),
+    "random": ("linked", "likeness", "soft count", "soft excess"),
+}
+SHARES = {"reversed": 0.25, "opposite": 0.5, "related": 0.25, "random": 1}  # of wrong questions, for each right one
+WELCOME = """good benefit success better safety stability health prosperity peace improvement gain advantage strength
+recovery wellbeing security protection efficiency trust cooperation comfort clean resilience progress happiness support
+reliability abundance harmony thriving"""
+HARMFUL = """bad harm failure worse danger instability illness poverty conflict damage loss problem weakness crisis
+suffering threat destruction waste distrust violence pain pollution collapse disruption misery accident breakdown
+scarcity disorder dying"""
+VALENCE_SCALE = 6  # so that most phrases stay short of the ends
 
 
-def fitted(inputs, labels):
+def save_valence():
+    axis = vectors_of(WELCOME.split()).mean(0) - vectors_of(HARMFUL.split()).mean(0)
+    networks.save("valence", [(VALENCE_SCALE * axis[:, None] / np.linalg.norm(axis), [0])])
+
+
+def fitted(inputs, names, kinds):
+    """One model for each kind of wrong question, as the columns of one layer."""
     spread = inputs.std(0) + 1e-6
-    model = LogisticRegression(C=STRENGTH, class_weight="balanced").fit(inputs / spread, labels)
-    return model.coef_[0] / spread, model.intercept_
+    weights, biases = np.zeros((len(names), len(TELLING))), np.zeros(len(TELLING))
+    for at, kind in enumerate(Odds._fields):
+        rows, columns = np.isin(kinds, ("causal", kind)), [names.index(name) for name in TELLING[kind]]
+        model = LogisticRegression(C=STRENGTH, class_weight="balanced")
+        model.fit((inputs / spread)[rows][:, columns], kinds[rows] == "causal")
+        weights[columns, at], biases[at] = model.coef_[0] / spread[columns], model.intercept_[0] - np.log(SHARES[kind])
+    return weights, biases
 
 
-def best_accuracy(labels, scores):
-    mistaken, found, _ = roc_curve(labels, scores)
-    return (found + 1 - mistaken).max() / 2
-
-
-if __name__ == "__main__":
-    view, pairs = CausalGraph(sys.argv[1]).view(), read_pairs(Path(sys.argv[2]))
-    rows = [features(gather(view, view.topic(pair.cause), view.topic(pair.effect), 2)) for pair in pairs]
-    inputs = np.array([list(row.values()) for row in rows])
-    labels, kinds = np.array([pair.label == "1" for pair in pairs]), np.array([pair.kind for pair in pairs])
+def cross_validated(inputs, names, pairs):
+    """The best accuracy against each kind."""
+    kinds = np.array([pair.kind for pair in pairs])
     # A reversed pair goes with the pair that it reverses.
     causes = [pair.effect if pair.kind == "reversed" else pair.cause for pair in pairs]
     scores = np.zeros(len(pairs))
-    for known, held in GroupKFold(5).split(inputs, labels, causes):
-        weights, bias = fitted(inputs[known], labels[known])
-        scores[held] = inputs[held] @ weights + bias
-    for kind in sorted(set(kinds[~labels])):
-        chosen = labels | (kinds == kind)
-        print(f"{kind}: best accuracy {best_accuracy(labels[chosen], scores[chosen]):.3f}")
-    weights, bias = fitted(inputs, labels)
-    print(dict(zip(rows[0], weights.round(3).tolist(), strict=True)), bias)
-    networks.save("score", [(weights[:, None], bias)])
+    for known, held in GroupKFold(5).split(inputs, kinds, causes):
+        weights, biases = fitted(inputs[known], names, kinds[known])
+        scores[held] = [Odds(*row).score for row in inputs[held] @ weights + biases]
+    for kind in TELLING:
+        chosen = np.isin(kinds, ("causal", kind))
+        mistaken, found, _ = roc_curve(kinds[chosen] == "causal", scores[chosen])
+        yield kind, (found + 1 - mistaken).max() / 2
+
+
+if __name__ == "__main__":
+    save_valence()
+    view, pairs = CausalGraph(sys.argv[1]).view(), read_pairs(Path(sys.argv[2]))
+    rows = [features(gather(view, view.topic(pair.cause), view.topic(pair.effect), 2)) for pair in pairs]
+    inputs, names = np.array([list(row.values()) for row in rows]), list(rows[0])
+    for kind, accuracy in cross_validated(inputs, names, pairs):
+        print(f"{kind}: best accuracy {accuracy:.3f}")
+    networks.save("score", [fitted(inputs, names, np.array([pair.kind for pair in pairs]))])

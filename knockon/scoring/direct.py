@@ -7,11 +7,14 @@ import numpy as np
 
 from knockon.kg.source import Links
 from knockon.ontology.filters import Filters
+from knockon.scoring.second_look import chances_in_context, worth_a_look
 from knockon.scoring.tally import Claims
 from knockon.scoring.topics import CLOSE, Topic
 
 MOST_CHECKED = 150  # pairs of concepts, the nearest first
 LEAST_MATCH = 0.48  # of both sides together
+LEAST_IN_CONTEXT = 0.55
+IN_CONTEXT_DISCOUNT = 0.7  # so that what passed only the second look is never a sure match
 _LAG = re.compile(r"\b(yet|so far|thus far|to date)\b", re.IGNORECASE)
 _CONJUNCTION_YET = re.compile(r"(^|[,;]|\band)\s*yet\b", re.IGNORECASE)
 
@@ -29,10 +32,10 @@ class Direct:
         return len(self.supporting) + len(self.undirected) + int((~self.opposing.links["denied"]).sum())
 
 
-def direct(cause: Topic, effect: Topic, filters: Filters) -> Direct:
+def direct(cause: Topic, effect: Topic, filters: Filters, second_look: bool = True) -> Direct:
     near = cause.source.links(cause.ids, effect.ids, filters)
     near = near[near["cause"] != near["effect"]]
-    close = _close(cause, effect, near)
+    close = _close(cause, effect, near, second_look)
     sign, denied = close.links["sign"], close.links["denied"]
     asked = cause.trend * effect.trend
     # A denial never flips a sign, and one about the opposite move of the cause says nothing about this move.
@@ -44,12 +47,17 @@ def direct(cause: Topic, effect: Topic, filters: Filters) -> Direct:
     return Direct(near, close[~denied & (sign == asked)], opposing, close[~denied & (sign == 0)])
 
 
-def _close(cause: Topic, effect: Topic, near: Links) -> Claims:
+def _close(cause: Topic, effect: Topic, near: Links, second_look: bool) -> Claims:
     likeness = cause.nearness(near["cause"]) + effect.nearness(near["effect"])
     links = near[likeness >= np.unique(likeness)[-MOST_CHECKED:].min(initial=2)]
     sides = cause.matches(links["cause"]), effect.matches(links["effect"])
-    claims = Claims(links, sides[0] * sides[1], links["cause_trend"] != cause.trend)
-    return claims[(np.minimum(*sides) >= CLOSE) & (claims.match >= LEAST_MATCH)]
+    match = sides[0] * sides[1]
+    is_close = (np.minimum(*sides) >= CLOSE) & (match >= LEAST_MATCH)
+    if second_look:
+        rows = np.flatnonzero(~is_close)[worth_a_look(cause, effect, links[~is_close])]
+        in_context = chances_in_context(cause, effect, links[rows]).prod(0)
+        is_close[rows], match[rows] = in_context >= LEAST_IN_CONTEXT, in_context * IN_CONTEXT_DISCOUNT
+    return Claims(links, match, links["cause_trend"] != cause.trend)[is_close]
 
 
 def nearest_claims(cause: Topic, effect: Topic, near: Links, least: float = 0.55) -> Claims:

@@ -71,10 +71,15 @@ def chances(name: str, vector: Floats, names: Sequence[str], vectors: Floats) ->
     only_dated = [bool(_YEAR.search(other)) and wording(other).undated == asked.spelt.keys() for other in names]
     match[only_dated] = np.maximum(match[only_dated], ONLY_DATED)
     for at in np.flatnonzero(match > NEGLIGIBLE).tolist():
-        other = wording(names[at])
-        other_sense = not (other.figurative - asked.figurative).isdisjoint(asked.spelt)
-        match[at] *= not other_sense and not contrasts(asked.spelt.keys(), other.spelt.keys())
+        match[at] *= not is_ruled_out(name, names[at])
     return np.where(match > NEGLIGIBLE, match, 0)
+
+
+def is_ruled_out(name: str, other_name: str) -> bool:
+    """Whether the other is an opposite, a sibling or a figure of speech."""
+    asked, other = wording(name), wording(other_name)
+    other_sense = not (other.figurative - asked.figurative).isdisjoint(asked.spelt)
+    return other_sense or contrasts(asked.spelt.keys(), other.spelt.keys())
 
 
 def features(name: str, vector: Floats, names: Sequence[str], vectors: Floats) -> Floats:

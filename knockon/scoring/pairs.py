@@ -47,6 +47,6 @@ def answers(view: View, pairs: Sequence[tuple[str, str]], hops: int, quotes: int
         check_phrase(phrase)
     for first in range(0, len(pairs), EMBEDDED_AT_ONCE):
         some = pairs[first : first + EMBEDDED_AT_ONCE]
-        vectors_of([name for pair in some for phrase in pair for name in names_to_embed(meaning(phrase))])
+        vectors_of([name for pair in some for phrase in pair for name in names_to_embed(phrase, meaning(phrase))])
         for cause, effect in some:
             yield answer(view, view.topic(cause), view.topic(effect), hops, quotes)

@@ -1,69 +1,103 @@
-"""The number that ranks all questions, unknown ones too: a logistic model over the evidence and the prior."""
+"""The number that ranks all questions, unknown ones too.
+
+A question can be wrong in four ways: backwards, of the opposite sign, about two things that only belong together, or
+about two that have nothing to do with each other. A small logistic model weighs each, and any one can sink it.
+"""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
 from knockon.kg.source import Links
 from knockon.ontology.concepts import meaning
 from knockon.scoring.case import Case
-from knockon.scoring.networks import forward, sigmoid
+from knockon.scoring.networks import forward
 from knockon.scoring.prior import Prior, prior, roles
 from knockon.scoring.topics import Topic
+from knockon.scoring.valence import valence
 from knockon.scoring.vectors import vectors_of
 
-TEMPERATURE = 0.1
+BROAD, SHARP = 0.1, 0.06  # temperatures of the soft counts; a sign carries over only from very near concepts
+BY_CHANCE = 1e-5  # about how often a large graph links two concepts that are drawn at random
 FAINT = 1e-3  # a soft count below this is as good as none
+EVIDENCE = ("soft count", "soft excess", "soft direction", "soft sign", "support", "stated direction", "stated sign")
 
 
-def score(case: Case) -> float:
-    return _scored(features(case))
+class Odds(NamedTuple):
+    """The log odds that a question holds as asked, against each way of being wrong."""
+
+    reversed: float
+    opposite: float
+    related: float
+    random: float
+
+    @property
+    def score(self) -> float:
+        return round(math.exp(-np.logaddexp.reduce([0, *(-each for each in self)])), 6)
+
+
+def odds(case: Case) -> Odds:
+    return _weighed(features(case))
 
 
 def score_without_documents(cause: str, effect: str) -> float:
-    """What `score` gives on an empty graph, where every feature of the evidence is zero."""
+    """The score on an empty graph, where every feature of the evidence is zero."""
     one, other = meaning(cause), meaning(effect)
     vectors = vectors_of([one.name, other.name])
-    sign = (one.trend or 1) * (other.trend or 1)
-    return _scored(
-        _of_prior(prior(*map(roles, vectors)), sign, float(vectors[0] @ vectors[1])) | dict.fromkeys(EVIDENCE, 0.0)
-    )
+    sign, alike = (one.trend or 1) * (other.trend or 1), valence(cause, one) * valence(effect, other)
+    wording = _of_wording(prior(*map(roles, vectors)), sign, float(vectors[0] @ vectors[1]), alike)
+    return _weighed(wording | dict.fromkeys(EVIDENCE, 0.0)).score
 
 
 def features(case: Case) -> dict[str, float]:
-    ahead, behind = case.forward.near, case.backward.near
-    stated = ~ahead["denied"]
-    opposing = case.forward.opposing
-    evidence = (
-        _soft_count(ahead[stated & (ahead["sign"] == case.sign)], case.cause, case.effect),
-        _soft_count(behind[~behind["denied"]], case.effect, case.cause),
-        math.log1p(4 * (case.forward.supporting.support + max((chain.weight for chain in case.agreeing), default=0))),
-        math.log1p(4 * opposing.support),
-        math.log1p(4 * case.backward.supporting.support),
+    cause, effect = case.cause, case.effect
+    ahead, behind = (said.near[~said.near["denied"]] for said in (case.forward, case.backward))
+    count, by_chance = _soft_count(ahead, cause, effect, BROAD), _by_chance(cause, effect, BROAD)
+    agreeing, disagreeing = (
+        _soft_count(ahead[ahead["sign"] == sign], cause, effect, SHARP) + _by_chance(cause, effect, SHARP)
+        for sign in (case.sign, -case.sign)
     )
-    likeness = float(case.cause.vector @ case.effect.vector)
-    return _of_prior(case.prior, case.sign, likeness) | dict(zip(EVIDENCE, evidence, strict=True))
+    supporting = case.forward.supporting.support
+    support = _damped(supporting + max((chain.weight for chain in case.agreeing), default=0))
+    evidence = (
+        math.log1p(count / FAINT),
+        math.log1p(count / by_chance),
+        math.log((count + by_chance) / (_soft_count(behind, effect, cause, BROAD) + by_chance)),
+        math.log(agreeing / disagreeing),
+        support,
+        _damped(supporting) - _damped(case.backward.supporting.support),
+        support - _damped(case.forward.opposing.support + max((one.weight for one in case.disagreeing), default=0)),
+    )
+    wording = _of_wording(case.prior, case.sign, float(cause.vector @ effect.vector), cause.valence * effect.valence)
+    return wording | dict(zip(EVIDENCE, evidence, strict=True))
 
 
-EVIDENCE = ("soft for", "soft reverse", "for", "against", "reverse")
-
-
-def _of_prior(odds: Prior, sign: int, likeness: float) -> dict[str, float]:
-    # As log probabilities, each can sink a question but not carry it; `strength` tells the plausible ones apart.
+def _of_wording(likely: Prior, sign: int, likeness: float, alike: float) -> dict[str, float]:
     return {
-        "linked": -float(np.logaddexp(0, -odds.linked)),
-        "direction": -float(np.logaddexp(0, -odds.direction)),
-        "sign": -float(np.logaddexp(0, -sign * odds.same_sign)),
-        "causal": -float(np.logaddexp(0, -odds.causal)),
-        "strength": min(odds.linked, 6),
-        "likeness": min(likeness, 0.5),
+        "linked": likely.linked,
+        "direction": likely.direction,
+        "sign": sign * likely.same_sign,
+        "causal": likely.causal,
+        "likeness": likeness,
+        "valence": alike,
     }
 
 
-def _soft_count(links: Links, cause: Topic, effect: Topic) -> float:
+def _soft_count(links: Links, cause: Topic, effect: Topic, temperature: float) -> float:
     distance = 2 - cause.nearness(links["cause"]) - effect.nearness(links["effect"])
-    return math.log1p(float(links["strength"] @ np.exp(-distance / TEMPERATURE)) / FAINT)
+    return float(links["strength"] @ np.exp(-distance / temperature))
 
 
-def _scored(values: dict[str, float]) -> float:
-    return round(float(sigmoid(forward("score", np.array(list(values.values()), np.float32))[0])), 6)
+def _by_chance(cause: Topic, effect: Topic, temperature: float) -> float:
+    """The soft count that any two neighbourhoods of these sizes would have. Long phrases have thin ones."""
+    sizes = [np.exp((topic.cosines.astype(np.float64) - 1) / temperature).sum() for topic in (cause, effect)]
+    return BY_CHANCE * float(sizes[0] * sizes[1]) + 1e-12
+
+
+def _damped(support: float) -> float:
+    return math.log1p(4 * support)
+
+
+def _weighed(values: dict[str, float]) -> Odds:
+    return Odds(*forward("score", np.array(list(values.values()), np.float32)).tolist())

@@ -6,12 +6,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from knockon.kg.source import Concepts, Ids, Source
-from knockon.ontology.concepts import Meaning
+from knockon.ontology.concepts import Meaning, phrase_text
 from knockon.scoring.answers import Matched
 from knockon.scoring.matching import chances, wording
 from knockon.scoring.neighbours import neighbours
 from knockon.scoring.networks import Floats
 from knockon.scoring.prior import roles
+from knockon.scoring.valence import valence
 from knockon.scoring.vectors import vectors_of
 
 NEIGHBOURS = 1000
@@ -21,9 +22,9 @@ CHECKED_AT_ONCE = 100  # the nearest; the rest are checked only when a link lead
 SHOWN = 5
 
 
-def names_to_embed(meaning: Meaning) -> list[str]:
-    """The concept's name, then its words, which the match check will want."""
-    return [meaning.name, *wording(meaning.name).spelt.values()]
+def names_to_embed(phrase: str, meaning: Meaning) -> list[str]:
+    """The concept's name, then its words, which the match check will want, and the phrase for its valence."""
+    return [meaning.name, *wording(meaning.name).spelt.values(), phrase_text(phrase)]
 
 
 class Topic:
@@ -32,7 +33,7 @@ class Topic:
         self.phrase = phrase
         self.meaning = meaning
         self.trend = meaning.trend or 1
-        self.vector: Floats = vectors_of(names_to_embed(meaning))[0]
+        self.vector: Floats = vectors_of(names_to_embed(phrase, meaning))[0]
         self.ids, self.cosines, self._taught = neighbours(source, meaning, self.vector, NEIGHBOURS)
         self._by_id = np.argsort(self.ids)
         self._matches = np.where(self.cosines < LEAST_COSINE, 0, np.where(self.cosines >= 1, 1, np.nan))
@@ -53,6 +54,10 @@ class Topic:
     @cached_property
     def roles(self) -> Floats:
         return roles(self.vector)
+
+    @cached_property
+    def valence(self) -> float:
+        return valence(self.phrase, self.meaning)
 
     @cached_property
     def close(self) -> Ids:

@@ -6,7 +6,8 @@ from knockon.scoring.case import Case, gather
 from knockon.scoring.direct import nearest_claims
 from knockon.scoring.passages import passages
 from knockon.scoring.paths import Chain, chains, check_hops, route
-from knockon.scoring.score import score
+from knockon.scoring.score import Odds, odds
+from knockon.scoring.tally import Claims
 from knockon.scoring.topics import Topic
 from knockon.scoring.view import View
 
@@ -14,40 +15,53 @@ QUOTES, FEW = 5, 3
 CONTESTED_SHARE = 0.25  # of the support
 OUTWEIGHS = 1.25  # one source against another is a dispute, whichever was read with more confidence
 DROWNS = 4  # times as much support for the reverse
-SURE_MATCH, UNLIKELY = 0.75, -0.5  # below the one, thin evidence must not have the prior's log odds below the other
-LEAST_STEP = 0.37  # the geometric mean weight of the steps of a chain that makes a yes
+SURE_MATCH, AMPLE = 0.75, 2  # evidence with neither this match nor this support is thin, and must also be likely
+LIKELY = 0.5  # log odds
+STRONG_STEP, FAINT_STEP = 0.37, 0.22  # geometric mean weights of a chain's steps
+PLAUSIBLE, PROBABLE = 0.4, 0.8  # scores
+CROWDED = 400  # links from the cause times links to the effect; among more, some meet by chance
 
 
 def decide(case: Case) -> tuple[Verdict, bool]:
-    """The verdict, and whether it rests on paths alone."""
-    supporting, opposing = case.forward.supporting, case.forward.opposing
-    if opposing[~opposing.mirrored].support > OUTWEIGHS * supporting.support:
-        return "no", False
-    if len(supporting) and not _is_stray(case):
+    """The verdict, and whether it rests on paths alone. The odds can only hold a verdict back."""
+    supporting, likely = case.forward.supporting, odds(case)
+    against = case.forward.opposing[~case.forward.opposing.mirrored]
+    if against.support > OUTWEIGHS * supporting.support:
+        is_stray = _is_thin(against) and (likely.opposite > -LIKELY or likely.reversed < 0)
+        return "unknown" if is_stray else "no", False
+    if len(supporting) and not _is_stray(case, likely):
         return "yes", False
-    if not len(supporting) and _has_sound_chain(case):
+    if not len(supporting) and _has_sound_chain(case, likely):
         return "yes", True
     return "unknown", False
 
 
-def _is_stray(case: Case) -> bool:
-    """Whether the support is likelier a misreading than a claim. A plain, closely matched sentence needs no prior."""
-    supporting, odds = case.forward.supporting, case.prior
-    if case.backward.supporting.support > DROWNS * supporting.support and odds.direction < 0:
+def _is_thin(claims: Claims) -> bool:
+    """A plain, closely matched sentence is never thin, however unlikely what it says."""
+    return bool(claims.match.max() < SURE_MATCH and claims.support < AMPLE)
+
+
+def _is_stray(case: Case, likely: Odds) -> bool:
+    """Whether the support is likelier a misreading than a claim."""
+    supporting = case.forward.supporting
+    if case.backward.supporting.support > DROWNS * supporting.support and likely.reversed < 0:
         return True
     if supporting.mirrored.all() and case.forward.opposing.support > supporting.support:
         return True
-    is_loose = supporting.match.max() < SURE_MATCH and supporting.support < 1
-    return bool(is_loose and min(odds.direction, case.sign * odds.same_sign) < UNLIKELY)
+    return _is_thin(supporting) and (likely.opposite < LIKELY or likely.reversed < -LIKELY)
 
 
-def _has_sound_chain(case: Case) -> bool:
-    """A strong chain, which neither a chain of the other sign nor a direct statement speaks against."""
+def _has_sound_chain(case: Case, likely: Odds) -> bool:
+    """A chain that neither a chain of the other sign nor a direct statement speaks against."""
     if not case.agreeing or len(case.forward.opposing):
         return False
     best = case.agreeing[0]
     rival = max((chain.weight for chain in case.disagreeing), default=0)
-    return best.weight >= max(LEAST_STEP ** len(best), OUTWEIGHS * rival)
+    if best.weight < max(FAINT_STEP ** len(best), OUTWEIGHS * rival):
+        return False
+    if best.weight < STRONG_STEP ** len(best):
+        return likely.score >= PROBABLE
+    return len(best.ahead[0][0]) * len(best.behind[0][0]) <= CROWDED or likely.score >= PLAUSIBLE
 
 
 def answer(view: View, cause: Topic, effect: Topic, hops: int, quotes: int = QUOTES) -> Answer:
@@ -72,7 +86,7 @@ def answer(view: View, cause: Topic, effect: Topic, hops: int, quotes: int = QUO
         effect=effect.phrase,
         verdict=verdict,
         summary=_summary(case, verdict, indirect, mirrored, contested),
-        score=score(case),
+        score=odds(case).score,
         count=len(supporting),
         sources=supporting.sources,
         weight=round(weight(supporting.support, against), 4),
