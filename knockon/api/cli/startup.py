@@ -13,8 +13,8 @@ class _NoPandas:
 
 def keep_arrow_from_pandas() -> None:
     """Arrow looks only once, so pandas is hidden only for that moment."""
-    sys.meta_path.insert(0, finder := _NoPandas())  # type: ignore[arg-type]
+    sys.meta_path.insert(0, finder := _NoPandas())
     try:
         pa.array([])
     finally:
-        sys.meta_path.remove(finder)  # type: ignore[arg-type]
+        sys.meta_path.remove(finder)
