@@ -138,6 +138,41 @@ def test_a_question_that_cannot_be_read_is_refused(claims, question):
         claims.ask(*question)
 
 
+@pytest.mark.parametrize("question", ["What causes famine?", "what does drought lead to", "Drought causes what?"])
+def test_an_open_question_is_sent_to_causes_or_effects(claims, question):
+    with pytest.raises(UsageError, match="causes PHRASE"):
+        claims.ask(question)
+
+
+@pytest.fixture(scope="module")
+def reworded(build_graph):
+    return build_graph(
+        "Rising air pollution caused lung ailments.",
+        "The drought raised wheat prices.",
+        "Ultraviolet radiation causes skin cancer.",
+        "Mosquito bites cause Zika infection.",
+        "Diarrhoea causes dehydration.",
+        "Sanctions reduced oil exports.",
+    )
+
+
+@pytest.mark.parametrize(
+    ("cause", "effect", "verdict"),
+    [
+        ("air pollution", "respiratory disease", "yes"),
+        ("drought", "higher grain prices", "yes"),
+        ("drought", "higher house prices", "unknown"),
+        ("asbestos", "skin cancer", "unknown"),
+        ("mosquito bites", "dengue fever", "unknown"),
+        ("diarrhoea", "better hydration", "unknown"),
+        ("sanctions", "lower gas exports", "unknown"),
+    ],
+)
+def test_other_words_for_a_thing_are_cited_and_its_siblings_are_not(reworded, cause, effect, verdict):
+    answer = reworded.ask(cause, effect)
+    assert (answer.verdict, bool(answer.evidence)) == (verdict, verdict == "yes")
+
+
 def test_a_chain_gives_an_indirect_yes_with_each_step_cited(chain):
     answer = chain.ask("heavy rain", "road closures")
     assert (answer.verdict, answer.indirect, answer.count, answer.path_count) == ("yes", True, 0, 1)

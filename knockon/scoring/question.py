@@ -11,6 +11,8 @@ from knockon.scoring.view import check_phrase
 _MODALS = "could|can|may|might|will|would|should|does|do|did|is|are|was|were|has|have"
 _OPENING = re.compile(rf"^(?:(?:is it (?:possible|likely|true) (?:that|for)|{_MODALS})\s+)*", re.IGNORECASE)
 _BEFORE_VERB = re.compile(rf"(?:\s+(?:{_MODALS}|be|been|to|ever|really|also|possibly|help|likely))+$", re.IGNORECASE)
+_OPEN_ENDED = re.compile(r"\s*(what|which|why)\b", re.IGNORECASE)
+_ASK_FOR_A_LIST = "`ask` needs both a cause and an effect; for a list, use `causes PHRASE` or `effects PHRASE`."
 _MOVES = {"promotes": "", "backward": "", "inhibits": "less ", "worsens": "worse ", "improves": "better "}
 _TIERS = (("promotes", "inhibits", "backward"), ("worsens", "improves"), ("weak promotes", "weak inhibits"))
 
@@ -25,6 +27,8 @@ def _verbs(tier: tuple[str, ...]) -> tuple[re.Pattern[str], dict[str, str]]:
 def two_phrases(question: str) -> tuple[str, str]:
     """The cause and the effect. "Do tariffs reduce imports?" asks about tariffs and less imports."""
     check_phrase(question)
+    if _OPEN_ENDED.match(question):
+        raise UsageError(_ASK_FOR_A_LIST)
     text = _OPENING.sub("", " ".join(question.split()).rstrip("?.! "))
     for pattern, kinds in map(_verbs, _TIERS):
         # In "tax cuts boost growth" and "rates lower fuel prices" the verb is the first that can follow "could".
@@ -33,9 +37,15 @@ def two_phrases(question: str) -> tuple[str, str]:
             kind = kinds[found[0][0].lower()]
             before, after = _BEFORE_VERB.sub("", text[: found[0].start()].strip()), text[found[0].end() :].strip()
             if _MOVES[kind] and meaning(_MOVES[kind] + after).key == meaning(after).key:
-                return before, _MOVES[kind] + re.sub(r"^(?:the|an?)\s", "", after)
+                return _named(before, _MOVES[kind] + re.sub(r"^(?:the|an?)\s", "", after))
             if not _MOVES[kind]:
-                return (after, before) if kind == "backward" else (before, after)
+                return _named(after, before) if kind == "backward" else _named(before, after)
     raise UsageError(
         f'Could not find a cause and an effect in {question!r}; give two phrases, or ask "Could X cause Y?".'
     )
+
+
+def _named(cause: str, effect: str) -> tuple[str, str]:
+    if _OPEN_ENDED.fullmatch(cause) or _OPEN_ENDED.fullmatch(effect):  # "drought causes what?"
+        raise UsageError(_ASK_FOR_A_LIST)
+    return cause, effect
