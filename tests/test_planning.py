@@ -299,6 +299,8 @@ def test_neo4j_gives_the_same_plans(sample_graph, pushed):
             [{(*arrow.ends, arrow.sign, arrow.sources) for arrow in chart.arrows} for chart in charts],
             [finding.status for finding in graph.audit(EXAMPLES / "expert-map.csv").findings],
             {(effect.name, effect.direction) for effect in graph.whatif("drought").effects},
+            graph.audit([("Heat and prolonged drought in the south", "Fewer exports and crop failures")]).rows(),
+            {(line.name, line.weight) for line in graph.causes("protests", hops=2).lines},
         )
 
     assert plans(pushed(sample_graph)) == plans(sample_graph)

@@ -44,7 +44,7 @@ def audit_drawing(audit: Audit, linked: bool = False) -> Markup:
 
 def _finding(number: int, finding: Finding) -> Markup:
     mark, arrow = MARKS[finding.status], Arrow(finding.cause, finding.effect, finding.sign)
-    facts = [counted(finding.sources, "source")] * bool(finding.sources) + ["contested"] * finding.contested
+    facts = [counted(finding.sources, "source")] * finding.has_sources + ["contested"] * finding.contested
     return block(
         "section",
         tag("h3", tag("span", mark.word, class_="status", style=f"background:{mark.colour}"), arrow.label),

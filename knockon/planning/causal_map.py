@@ -106,7 +106,8 @@ def readings_of(matched: Sequence[Matched], *phrases: str) -> list[Matched]:
 
 def cited(mention: Mention) -> str:
     page = f"page {mention.page}" if mention.page else None
-    return ", ".join(str(part) for part in (mention.title or mention.document, page, mention.date) if part)
+    name = mention.title or mention.document
+    return ", ".join(str(part) for part in (name, page, str(mention.date) not in name and mention.date) if part)
 
 
 def quoted(mention: Mention) -> str:

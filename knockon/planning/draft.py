@@ -68,10 +68,10 @@ def stated_arrows(view: View, factors: Sequence[Factor], min_weight: float, prog
     pairs = list(_linked_pairs(view, factors, progress))
     for done, (cause, effect) in enumerate(pairs):
         progress("Asking pairs", done, len(pairs))
-        sign, (said, *ends) = 1, between(view, cause, effect)
+        sign, (said, *ends) = 1, between(view, cause, effect, second_look=False)
         contrary = said.opposing[~said.opposing.links["denied"]]
         if _plain(contrary).support > _plain(said.supporting).support:
-            sign, (said, *ends) = -1, between(view, cause, effect.turned)
+            sign, (said, *ends) = -1, between(view, cause, effect.turned, second_look=False)
         if len(_plain(said.supporting)):
             found[cause, effect] = sign, said.supporting, _plain(said.opposing)
             thin |= {(cause, effect)} if _is_thin(said.supporting.support, *ends) else set()

@@ -54,7 +54,7 @@ def factors_of(view: View, phrases: Sequence[str]) -> list[Factor]:
     if len(spelt) > MOST_NODES:
         raise UsageError(f"There are {len(spelt):,} factors; a map holds at most {MOST_NODES}, so split it.")
     if spelt:
-        vectors_of([name for phrase in spelt.values() for name in names_to_embed(meaning(phrase))])
+        vectors_of([name for phrase in spelt.values() for name in names_to_embed(phrase, meaning(phrase))])
     return [factor_of(view, phrase) for phrase in spelt.values()]
 
 
@@ -71,16 +71,18 @@ def factor_of(view: View, phrase: str) -> Factor:
     return Factor(phrase, tuple(sorted(found, key=lambda topic: -topic.matched.mentions)))
 
 
-def between(view: View, cause: Factor, effect: Factor) -> tuple[Direct, Topic, Topic]:
+def between(view: View, cause: Factor, effect: Factor, second_look: bool = True) -> tuple[Direct, Topic, Topic]:
     """What single sentences say of any two readings, and the two of which they say most."""
     pairs = list(itertools.product(cause.topics, effect.topics))
     pairs = [(one, other) for one, other in pairs if one.meaning.key != other.meaning.key] or pairs
-    said = [(direct(*pair, view.filters), *pair) for pair in pairs]
+    said = [(direct(*pair, view.filters, second_look), *pair) for pair in pairs]
     if len(said) == 1:
         return said[0]
-    best, *ends = max(said, key=lambda one: one[0].supporting.support + one[0].opposing.support)
-    kinds = ("supporting", "opposing", "undirected")
-    return replace(best, **{kind: _pooled([getattr(one[0], kind) for one in said]) for kind in kinds}), *ends  # type: ignore[return-value]
+    best, start, end = max(said, key=lambda one: one[0].supporting.support + one[0].opposing.support)
+    supporting, opposing, undirected = (
+        _pooled([getattr(one, kind) for one, _, _ in said]) for kind in ("supporting", "opposing", "undirected")
+    )
+    return replace(best, supporting=supporting, opposing=opposing, undirected=undirected), start, end
 
 
 def _readings(view: View, topic: Topic) -> list[Topic]:

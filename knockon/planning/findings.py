@@ -39,6 +39,11 @@ class Finding:
     paths: tuple[Route, ...] = ()
 
     @property
+    def has_sources(self) -> bool:
+        """Beside any other status, a count of the sources for the arrow would be taken for those that decided it."""
+        return self.status == "supported" and not self.indirect
+
+    @property
     def sections(self) -> list[tuple[str, tuple[Evidence, ...]]]:
         """Its quotes under their headings, those that decided the status first."""
         chain = tuple(step.evidence for path in self.paths for step in path.steps)

@@ -115,7 +115,7 @@ def _supported(pairs: Pairs, growth: Growth) -> dict[Ends, int]:
 
 def _worths(found: dict[Ends, int], pairs: Pairs, mentions: list[int], growth: Growth) -> dict[Ends, float]:
     """Of the arrows that may be drawn. One that no node came by must be clear, and more than chance would give."""
-    worths, against = {}, pairs.against
+    worths, against = dict[Ends, float](), pairs.against
     for ends, cell in found.items():
         support, chance = pairs.support.flat[cell], by_chance(*(mentions[node] for node in ends))
         if ends in growth.backbone or (support >= chance and against.flat[cell] <= SPLIT_SHARE * support):

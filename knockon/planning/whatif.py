@@ -22,7 +22,7 @@ from knockon.scoring.view import View, check_phrase
 CAVEAT = "This is qualitative: it follows what is claimed to move what, and says nothing of how much or when."
 MIXED_SHARE = 0.5  # of the strongest route, that one the other way must have
 SPARE_NODES = 16  # looked at beyond those shown, for the routes and loops that pass through them
-ARROWS_A_NODE = 1.5
+ARROWS_A_NODE = 3
 LOOPS_SHOWN = 6
 
 
@@ -81,11 +81,11 @@ def on_graph(view: View, phrases: Sequence[str], hops: int, limit: int, min_weig
     topics = [view.topic(phrase) for phrase in phrases]
     growth = Growth(view, one_a_concept(topics), size, min_weight)
     growth.around([True], hops)
-    downstream = grown_map(growth, round(ARROWS_A_NODE * size))
+    downstream = grown_map(growth, ARROWS_A_NODE * size)
     names = {topic.meaning.key: node.name for topic, node in zip(growth.topics, downstream.nodes, strict=False)}
     shocks = [Shock(topic.phrase, names[topic.meaning.key], topic.trend) for topic in topics]
     matched = tuple(topic.matched for topic in topics)
-    return _spread(replace(downstream, matched=matched, notes=()), shocks, hops, limit)
+    return _spread(replace(downstream, matched=matched, notes=()), shocks, hops, limit, is_ranked=True)
 
 
 def on_map(saved: CausalMap, phrases: Sequence[str], hops: int, limit: int, min_weight: float) -> WhatIf:
@@ -121,14 +121,16 @@ def _factor_for(phrase: str, own: Meaning, factors: list[tuple[str, Meaning]]) -
     return sorted(same, key=lambda one: (one[0].casefold() != typed, (one[1].trend or 1) != (own.trend or 1)))[:1]
 
 
-def _spread(chart: CausalMap, shocks: list[Shock], hops: int, limit: int) -> WhatIf:
+def _spread(chart: CausalMap, shocks: list[Shock], hops: int, limit: int, is_ranked: bool = False) -> WhatIf:
+    """If the nodes are ranked, as a grown map's are, the effects shown are the first and not the strongest."""
     held = {shock.node for shock in shocks}  # a shock is given, so no route goes on through one
     free = [arrow for arrow in chart.arrows if arrow.effect not in held]
     routes: dict[str, list[tuple[Shock, Trail]]] = defaultdict(list)
     for shock in shocks:
         for trail in trails(free, shock.node, shock.move, hops):
             routes[trail.nodes[-1]].append((shock, trail))
-    ranked = sorted(map(_effect, routes.values()), key=lambda effect: -effect.strength)
+    order = {node.name: at * is_ranked for at, node in enumerate(chart.nodes)}
+    ranked = sorted(map(_effect, routes.values()), key=lambda effect: (order[effect.name], -effect.strength))
     effects = with_knock_ons(ranked, [effect for effect in ranked if len(effect.route) > 1], limit)
     effects.sort(key=lambda effect: -effect.strength)
     moved = [arrow for name in dict.fromkeys([*sorted(held), *routes]) for arrow in chart.arrows if arrow.cause == name]

@@ -100,7 +100,7 @@ def _leaders(concepts: Concepts, support: Doubles, worth: Doubles, vocabulary: V
             is_same[other] = (not is_own[other] and is_kind(names[other], names[leader])) or (
                 signs[leader] * signs[other] >= 0 and are_same(names[leader], names[other], cosines[leader, other])
             )
-        members = others[vocabulary.ruled([names[leader]], names[others], is_same[None, others])[0] > 0]
+        members = others[vocabulary.ruled([names[leader]], names[others].tolist(), is_same[None, others])[0] > 0]
         # A wording that says no more than the leader does, and is far more common, names them all.
         commoner = members[
             (concepts.mentions[members] > 3 * concepts.mentions[leader]) & (worth[members] > worth[leader])

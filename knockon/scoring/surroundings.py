@@ -22,7 +22,7 @@ from knockon.scoring.view import View
 
 FIRST_ENDS, LATER_ENDS = 600, 60  # concepts looked at, one step from a topic and further on
 # What each of these leaves of a factor's worth.
-VAGUE, UNSIGNED, PROPER_NAME, REPEAT, KIND = 0.03, 0.5, 0.4, 0.25, 0.45
+VAGUE, UNSIGNED, PROPER_NAME, REPEAT, KIND = 0.03, 0.5, 0.4, 0.25, 0.35
 FIRST_SIBLING, LATER_SIBLING = 0.96, 0.6  # each one taken before it from the same place
 NEW_COSINES = (0.6, 0.77)  # from new to a repeat
 OTHER_SIGN = 0.12  # off the cosine of two things that move apart
@@ -180,5 +180,6 @@ def _apart(stop: Stop, other: Stop, cosine: float) -> float:
         return REPEAT**2
     cosine -= OTHER_SIGN * (stop.sign != other.sign and not has_harm)
     novelty = float(np.interp(cosine, NEW_COSINES, (1, REPEAT)))
-    novelty = min(novelty, KIND) if one.covers(another) or another.covers(one) else novelty
+    if stop.sign == other.sign and (one.stems <= another.stems or another.stems <= one.stems):
+        return min(novelty, KIND)
     return novelty ** (1 / (1 + stop.among.support[stop.hop] / MUCH_SUPPORT))

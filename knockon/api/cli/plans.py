@@ -47,7 +47,7 @@ def show_audit(audit: "Audit") -> None:
         status = f"{finding.status:13}", STATUS_STYLES.get(finding.status, "bold yellow")
         show(status, (Arrow(finding.cause, finding.effect, finding.sign).label, "bold"))
         support = f" {counted(finding.sources, 'source')}{', but contested' * finding.contested}."
-        show(finding.summary, support if finding.sources else "", indent=2)
+        show(finding.summary, support if finding.has_sources else "", indent=2)
         for heading, quotes in finding.sections[: 1 + finding.contested]:
             for quote in quotes if heading == "By a chain" else quotes[:1]:
                 show_quote(quote, indent=2)
