@@ -102,3 +102,9 @@ def test_a_model_that_cannot_be_downloaded_gets_one_sentence(cli, sample, tmp_pa
     offline = os.environ | {"HF_HUB_CACHE": str(tmp_path), "HF_HUB_OFFLINE": "1"}
     run = cli("ask", "drought", "famine", *sample, env=offline)
     assert (run.status, len(run.stderr.splitlines()), "KNOCKON_EMBEDDER" in run.stderr) == (1, 1, True)
+
+
+def test_a_row_without_a_title_is_cited_with_its_file(cli, tmp_path):
+    (tmp_path / "notes.csv").write_text("id,text\n7,The drought caused crop failures.\n")
+    cli("build", tmp_path / "notes.csv", "-g", tmp_path / "graph")
+    assert "notes.csv: 7" in cli("ask", "drought", "crop failures", "-g", tmp_path / "graph").stdout

@@ -66,11 +66,11 @@ def mentions_in(batch: Batch, extractor: Extractor) -> list[Mention]:
     mentions = []
     for (path, document), statements in zip(batch, found, strict=True):
         key = document_key(path.name, document.id, short_hash(document.text))
-        mentions += [_mention(statement, document, key) for statement in statements]
+        mentions += [_mention(statement, document, key, path.name) for statement in statements]
     return mentions
 
 
-def _mention(found: Statement, document: Document, key: str) -> Mention:
+def _mention(found: Statement, document: Document, key: str, file: str) -> Mention:
     """Its page is the one that sql/mentions.sql gives it in a graph."""
     return Mention(
         **vars(found),
@@ -82,4 +82,5 @@ def _mention(found: Statement, document: Document, key: str) -> Mention:
         date=document.date,
         url=document.url,
         source=document.source,
+        file=file,
     )

@@ -133,7 +133,7 @@ class FolderSource:
 
     @cached_property
     def _cited(self) -> pa.Table:
-        return self.snapshot.documents.select(["key", "id", "title", "date", "url", "source"])
+        return self.snapshot.documents.select(["key", "id", "title", "date", "url", "source", "file"])
 
     @cached_property
     def _text_hashes(self) -> NDArray[np.bytes_]:

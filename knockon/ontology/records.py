@@ -70,8 +70,14 @@ class Mention(Statement):
     date: datetime.date | None
     url: str | None
     source: str | None
+    file: str | None = field(default=None, kw_only=True)  # its name, without folders
     terms: str | None = field(default=None, kw_only=True)  # the analyst's, by which its cause or effect was read
     correction: str | None = field(default=None, kw_only=True)  # what an analyst changed
+
+    @property
+    def untitled(self) -> str:
+        """The document without its title. A row's id means nothing without its file."""
+        return f"{self.file}: {self.document}" if self.file and self.file not in self.document else self.document
 
 
 def mention_of(stored: Mapping[str, Any], document: Mapping[str, Any]) -> Mention:
@@ -83,7 +89,7 @@ def mention_of(stored: Mapping[str, Any], document: Mapping[str, Any]) -> Mentio
 
     own = ("id", "sentence", "sentence_start", "cue", "relation", "stance", "confidence", "page", "terms", "correction")
     fields: dict[str, Any] = {name: stored.get(name) for name in own}
-    fields |= {name: document.get(name) for name in ("title", "date", "url", "source")}
+    fields |= {name: document.get(name) for name in ("title", "date", "url", "source", "file")}
     return Mention(
         **fields, cause=span("cause"), effect=span("effect"), document=document["id"], document_key=document["key"]
     )

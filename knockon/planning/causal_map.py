@@ -106,7 +106,7 @@ def readings_of(matched: Sequence[Matched], *phrases: str) -> list[Matched]:
 
 def cited(mention: Mention) -> str:
     page = f"page {mention.page}" if mention.page else None
-    name = mention.title or mention.document
+    name = mention.title or mention.untitled
     return ", ".join(str(part) for part in (name, page, str(mention.date) not in name and mention.date) if part)
 
 

@@ -26,7 +26,9 @@ def highlighted(mention: Statement) -> Text:
 
 
 def citation(place: Mention | Passage) -> str:
-    name = f"{place.title} ({place.document})" if place.title and place.title != place.document else place.document
+    name = place.untitled if isinstance(place, Mention) else place.document
+    if place.title and place.title != place.document:
+        name = f"{place.title} ({place.document})"
     page = f"page {place.page}" if isinstance(place, Mention) and place.page else None
     return ", ".join(str(part) for part in (name, page, place.date) if part)
 

@@ -47,7 +47,7 @@ RETURN collect(m._link) AS found
 
 // [mentions]
 MATCH (m:Mention)-[:FOUND_IN]->(d:Document) USING INDEX SEEK m:Mention(id) WHERE m.id IN $ids
-RETURN collect([m {.*, date: null}, d {.key, .id, .title, .date, .url, .source}]) AS found
+RETURN collect([m {.*, date: null}, d {.key, .id, .title, .date, .url, .source, .file}]) AS found
 
 // [document]
 MATCH (d:Document {key: $key}) RETURN collect(properties(d)) AS found

@@ -34,10 +34,11 @@ export function tag(note, title = NOTES[note]) {
 function cited(place, start, content, ...notes) {
   const href = link("document", { key: place.document_key, at: start, mention: place.id });
   const details = joined(place.page && `page ${place.page}`, day(place.date));
+  const file = place.file && !place.document.includes(place.file) ? `${place.file}: ` : "";
   return h(
     "figure.quote",
     h("blockquote", { dir: "auto" }, h("a", { href }, content)),
-    h("figcaption.faint", h("cite", place.title || place.document), details && h("span", details), notes),
+    h("figcaption.faint", h("cite", place.title || file + place.document), details && h("span", details), notes),
   );
 }
 
