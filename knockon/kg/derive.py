@@ -2,6 +2,7 @@
 
 from functools import cache
 from importlib.resources import files
+from itertools import pairwise
 from pathlib import Path
 
 import duckdb
@@ -20,6 +21,7 @@ from knockon.ontology.weights import HEDGE_DISCOUNT, c_score, weight
 ROWS_PER_BATCH = 1_000_000
 NARROW_ROWS_PER_BATCH = 20_000_000  # a reader uses the columns of one batch where they lie, but must copy several
 PHRASES_AT_ONCE = 100_000
+MENTIONS_AT_ONCE = 1_000_000
 PARTS_AT_ONCE = 100
 MEMORY_LIMIT = "2GB"  # past it, DuckDB spills into the version's folder
 MOST_THREADS = 8  # each needs its share of that memory
@@ -63,9 +65,7 @@ def derive_tables(
             )
             write_arrow(version / "by_effect.arrow", rows.schema, rows)
             for table, columns in EDGE_TABLES.items():
-                rows = database.sql(sql("edges").format(**columns)).to_arrow_reader(ROWS_PER_BATCH)
-                schema = _weighed(pa.RecordBatch.from_pylist([], rows.schema)).schema
-                write_arrow(version / f"{table}.arrow", schema, map(_weighed, rows))
+                _write_edges(database, version / f"{table}.arrow", columns)
     except duckdb.IOException as error:
         raise OSError(str(error)) from error
 
@@ -112,6 +112,19 @@ def _apply_terms(database: duckdb.DuckDBPyConnection, version: Path, vocabulary:
         write_arrow(version / f"{name}.arrow", table.schema, table.to_batches())
         database.register(name, table)
     database.execute(sql("terms"))
+
+
+def _write_edges(database: duckdb.DuckDBPyConnection, path: Path, columns: dict[str, str]) -> None:
+    """A range of starts at a time, since DuckDB runs out of memory on the whole query before it spills enough."""
+
+    def edges(first: int, last: int) -> pa.RecordBatchReader:
+        return database.sql(sql("edges").format(first=first, last=last, **columns)).to_arrow_reader(ROWS_PER_BATCH)
+
+    ((mentions, starts),) = database.sql(f"SELECT count(*), max({columns['start']}) + 1 FROM mentions").fetchall()
+    ranges = 1 + mentions // MENTIONS_AT_ONCE
+    bounds = [(starts or 0) * number // ranges for number in range(ranges + 1)]
+    schema = _weighed(pa.RecordBatch.from_pylist([], edges(0, -1).schema)).schema
+    write_arrow(path, schema, (_weighed(rows) for first, end in pairwise(bounds) for rows in edges(first, end - 1)))
 
 
 def _weighed(edges: pa.RecordBatch) -> pa.RecordBatch:

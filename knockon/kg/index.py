@@ -16,6 +16,8 @@ EXACT_UP_TO = 20_000  # concepts
 TRAINING_PER_CELL = 40
 CELL_TOLERANCE = 0.15
 PROBED_CELLS = 32
+CELLS_COMPARED_EXACTLY = 1500  # enough for a million concepts
+SHORTLISTED_CELLS = 16
 ROWS_PER_ADD = 100_000
 
 Vectors = NDArray[np.float16] | StoredVectors
@@ -39,8 +41,9 @@ def write_index(
         index = _trained(vectors, count)
     elif old_rows is not None:
         cell_of = np.where(old_rows < 0, -1, _cells_held(index)[old_rows])
+    finder = _cell_finder(index)
     for rows in _blocks(np.flatnonzero(cell_of < 0)):
-        cell_of[rows] = index.quantizer.assign(vectors[rows].astype(np.float32), 1)[:, 0]
+        cell_of[rows] = finder.assign(vectors[rows].astype(np.float32), 1)[:, 0]
     # Room for each cell is made once: lists that grow by doubling could take twice the index's size.
     for cell, size in enumerate(np.bincount(cell_of, minlength=index.nlist).tolist()):
         index.invlists.resize(cell, size)
@@ -71,6 +74,20 @@ def _trained(vectors: Vectors, cells: int) -> Any:
     blocks = np.array_split(sample, 1 + len(vectors) // ROWS_PER_ADD)
     index.train(np.concatenate([vectors[rows] for rows in blocks], dtype=np.float32))
     return index
+
+
+def _cell_finder(index: Any) -> Any:
+    """Comparing every vector with every cell grows faster than the graph, so many cells are shortlisted by codes."""
+    import faiss
+
+    if index.nlist <= CELLS_COMPARED_EXACTLY:
+        return index.quantizer
+    centres = index.quantizer.reconstruct_n(0, index.nlist)
+    finder = faiss.index_factory(DIMENSIONS, f"PQ{DIMENSIONS // 4}x4fs,RFlat", faiss.METRIC_INNER_PRODUCT)
+    finder.k_factor = SHORTLISTED_CELLS
+    finder.train(centres)
+    finder.add(centres)
+    return finder
 
 
 def _cells_held(index: Any) -> NDArray[np.int64]:
