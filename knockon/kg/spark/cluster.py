@@ -7,9 +7,8 @@ of times.
 
 import os
 import shutil
-import threading
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
 from functools import cache, lru_cache, partial
 from importlib.resources import files
 from pathlib import Path
@@ -25,7 +24,7 @@ from knockon.ontology.hashing import short_hash
 from knockon.ontology.progress import Progress
 
 if TYPE_CHECKING:
-    from pyspark import Accumulator, SparkContext
+    from pyspark import RDD, SparkContext
 
 MOST_PARTITIONS = 20_000
 SECONDS_BETWEEN_REPORTS = 0.5
@@ -61,8 +60,11 @@ class Cluster(Workers):
             return number, result
 
         ordered = sorted(enumerate(tasks), key=lambda numbered: -numbered[1][1])
-        with _reported(done, sum(size for _, size in tasks), stage, progress):
-            results = dict(self._context.parallelize(ordered, min(len(tasks), MOST_PARTITIONS)).map(attempt).collect())
+        attempts = self._context.parallelize(ordered, min(len(tasks), MOST_PARTITIONS)).map(attempt)
+        total = sum(size for _, size in tasks)
+        progress(stage, 0, total)
+        results = dict(self._collected(attempts, lambda: progress(stage, min(done.value, total), total)))
+        progress(stage, total, total)
         return [results[number] for number in range(len(tasks))]
 
     def extractor(self, extraction: store.Extraction) -> Callable[[], Extractor]:
@@ -76,6 +78,24 @@ class Cluster(Workers):
         folder = os.environ.get("KNOCKON_EMBEDDER")
         paths = {name: Path(folder, name) if folder else try_to_load_from_cache(REPOSITORY, name) for name in FILES}
         return partial(_load_embedder, self._shared(model_hash, {name: Path(str(paths[name])) for name in FILES}))
+
+    def _collected(self, attempts: "RDD[Result]", meanwhile: Callable[[], None]) -> list[Result]:
+        """Spark is waited for on another thread, which leaves this one free to report and to be interrupted."""
+
+        def collect() -> list[Result]:
+            self._context.addJobTag(self.scratch.name)
+            return attempts.collect()
+
+        with ThreadPoolExecutor(1) as thread:
+            job = thread.submit(collect)
+            try:
+                while wait([job], SECONDS_BETWEEN_REPORTS).not_done:
+                    meanwhile()
+            finally:
+                while not job.done():
+                    self._context.cancelJobsWithTag(self.scratch.name)
+                    wait([job], SECONDS_BETWEEN_REPORTS)
+            return job.result()
 
     def _shared(self, model_hash: str, paths: dict[str, Path]) -> Model:
         """A copy of the driver's model, so that executors need none of their own, and no internet."""
@@ -107,23 +127,3 @@ def _check_executor(scratch: Path, code: str) -> None:
         )
     if code != _code_hash():
         raise KnockonError("An executor has another version of knockon than the driver; install the same on all.")
-
-
-@contextmanager
-def _reported(done: "Accumulator[int]", total: int, stage: str, progress: Progress) -> Iterator[None]:
-    """From a thread of its own, since the caller's waits on Spark."""
-    ended = threading.Event()
-
-    def report() -> None:
-        while not ended.wait(SECONDS_BETWEEN_REPORTS):
-            progress(stage, min(done.value, total), total)
-
-    progress(stage, 0, total)
-    reporter = threading.Thread(target=report, daemon=True)
-    reporter.start()
-    try:
-        yield
-    finally:
-        ended.set()
-        reporter.join()
-    progress(stage, total, total)
