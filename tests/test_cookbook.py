@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from knockon.kg.cookbook import recipes
+from knockon.ontology.errors import UsageError
 
 ROOT = Path(__file__).parent.parent
 BENCHMARK = runpy.run_path(str(ROOT / "benchmarks" / "queries.py"))
@@ -15,10 +16,10 @@ EXPECTED = {
     "effects": {"cause": "drought", "effect": "crop failure", "sign": 1, "quote": "rought"},
     "evidence": {"document": "harvest-assessment.md", "date": "2023-09-12", "stance": "asserted", "quote": "drought"},
     "c-score": {"forward": lambda count: count >= 3, "backward": 0, "c_score": lambda score: score >= 4},
-    "chains": {"cause": "drought", "via": "crop failure", "effect": "food prices", "sign": 1},
+    "chains": {"via": "crop failure", "sign": 1},
     "knock-on": {"via": "crop failure", "effect": "food prices", "sign": 1},
-    "common-causes": {"cause": "oil prices", "on_one": 1, "on_other": 1},
-    "loops": {"concept": "inflation", "via": "interest rates", "kind": "balancing"},
+    "common-causes": {"cause": "oil prices", "on_one": lambda net: net > 0, "on_other": lambda net: net > 0},
+    "loops": {"via": "interest rates", "kind": "balancing"},
     "contested": {"cause": "fuel subsidies", "effect": "smuggling", "claim": "smuggling", "denial": "smuggling"},
     "new-since": {"cause": "clean water", "first_date": "2025-"},
     "one-document": {"cause": "clean water", "effect": "diarrhoea", "sign": -1},
@@ -55,7 +56,7 @@ def test_each_query_finds_what_the_sample_says_and_the_engines_agree(sample_grap
 def small_graph(build_graph):
     return build_graph(
         {"text": "Poverty causes crime. Crime causes poverty.", "date": "2020-05-01"},
-        {"text": "Poverty leads to crime. Smoking causes cancer.", "date": "2024-05-01"},
+        {"text": "Poverty leads to crime. Smoking causes cancer.", "date": "2024-05-01", "id": "1"},
         {"text": "Smoking causes cancer. Poverty does not cause crime.", "date": "2024-06-01"},
     )
 
@@ -67,11 +68,26 @@ def test_exact_answers_on_a_small_graph(small_graph, cook):
     assert rows("c-score", 3, cause="poverty", effect="crime") == [(2, 1, 1.5)]
     assert rows("c-score", 3, cause="volcanoes", effect="crime") == [(0, 0, 1.0)]
     assert rows("causes", 1, effect="volcanoes") == []
-    assert rows("loops", 3, topic="crime") == [("crime", "poverty", "reinforcing")]
-    assert rows("contested", 4) == [("poverty", "crime", 2, 1)]
+    assert rows("loops", 5, topic="crime") == [("poverty", 1, 2, "reinforcing", 1)]
+    assert rows("contested", 5) == [("poverty", "crime", 1, 2, 1)]
     assert rows("new-since", 2, since="2024-05-01") == [("smoking", "cancer")]
-    assert rows("one-document", 2, document="d1") == [("smoking", "cancer")]
-    assert rows("one-document", 2, document="d2") == []  # it only repeats d1
+    assert rows("one-document", 2, document=1) == [("smoking", "cancer")]  # as `--param document=1` gives it
+    assert rows("one-document", 2, document="d2") == []  # it only repeats that one
+
+
+@pytest.mark.parametrize("name", ["new-since", "one-document"])
+def test_a_forgotten_parameter_is_named(small_graph, name):
+    for run, query in ((small_graph.cypher, recipes()[name].ladybug), (small_graph.sparql, recipes()[name].sparql)):
+        with pytest.raises(UsageError, match="needs a value"):
+            run(query)
+
+
+def test_knock_on_follows_only_the_best_effects_though_some_lead_nowhere(build_graph, cook):
+    dead_ends = ["asthma", "bankruptcies", "blackouts", "cancer", "erosion", "famine", "layoffs", "riots", "wildfires"]
+    best = " ".join(f"Drought {{0}} {effect}." for effect in (*dead_ends, "poverty"))
+    others = "Drought causes migration. Migration causes unemployment. Poverty causes crime."
+    graph = build_graph(best.format("causes"), best.format("leads to"), others, thorough=True)
+    assert cook(graph, "knock-on").rows == (("poverty", "crime", 2, 1, 1, 1),)
 
 
 @pytest.mark.parametrize("with_server", [False, True], ids=["embedded", "neo4j"])

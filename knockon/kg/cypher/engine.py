@@ -24,6 +24,8 @@ def rows(store: str, query: Query) -> Rows:
         connection = Connection(Database(store, read_only=True, buffer_pool_size=pool, max_db_size=LARGEST_DATABASE))
     except RuntimeError:
         raise KnockonError("The graph's Cypher store cannot be read; delete its cache-ladybug folder.") from None
+    # With this shortcut, a MATCH after `WITH … LIMIT` changes which rows the limit keeps.
+    connection.execute("CALL enable_semi_mask=false")
     parameters = dict(query.parameters)
     try:
         # Given as text, a query would be rewritten by the library after our guard has seen it.

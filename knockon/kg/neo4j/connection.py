@@ -17,6 +17,7 @@ from knockon.ontology.errors import KnockonError, Unavailable, UsageError
 
 OLDEST = (5, 26)
 CONNECT_SECONDS = 10
+IDLE_SECONDS = 5  # after which a connection is tried before use, since the server may have restarted
 _ADDRESS = re.compile(r"(bolt|neo4j)(\+s|\+ssc)?://([a-z0-9._-]+|\[[0-9a-f:.]+\])(:(?P<port>[0-9]{1,5}))?/?")
 
 logging.getLogger("neo4j").addHandler(logging.NullHandler())  # else the driver prints each failure a second time
@@ -48,6 +49,7 @@ class Server:
             auth=(user, password) if password else None,
             connection_timeout=CONNECT_SECONDS,
             connection_acquisition_timeout=2 * CONNECT_SECONDS,
+            liveness_check_timeout=IDLE_SECONDS,
             notifications_min_severity="OFF",
             telemetry_disabled=True,
         )
