@@ -7,6 +7,7 @@ import itertools
 import random
 import re
 import sys
+from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -14,7 +15,7 @@ import torch
 from torch import nn
 from torch.nn.functional import cross_entropy, softplus
 
-from knockon.extraction.sentences import sentences
+from knockon.extraction.embedder import embedder
 from knockon.kg.snapshot import open_snapshot
 from knockon.ontology.concepts import meaning
 from knockon.ontology.words import word_set
@@ -22,8 +23,7 @@ from knockon.scoring import networks
 from knockon.scoring.prior import WIDTHS
 
 EPOCHS, BATCH, HIDDEN = 5, 1024, 1280
-BYSTANDERS = 200_000
-SHORT = 3  # words; bystanders are no longer, so the links that they are set against must not be
+BYSTANDERS, NEARBY, SHORT = 300_000, 1000, 3  # mentions tried; characters each way; words at most
 
 
 def links(graph):
@@ -34,24 +34,45 @@ def links(graph):
     return np.repeat(rows, np.minimum(counts, 3), axis=0)
 
 
-def bystanders(graph, linked):
-    """Pairs of concepts that share a sentence and are linked nowhere."""
-    number = {key: row for row, key in enumerate(graph.concepts["key"].to_pylist())}
-    chance, pairs = random.Random(0), set()
-    for part in chance.sample(graph.manifest.parts, len(graph.manifest.parts)):
-        for text in graph.texts(part)["text"].to_pylist():
-            for _, sentence in sentences(text[:6000]):
-                words = re.findall(r"[\w-]+|[^\w\s]", sentence.lower())
-                runs = itertools.groupby(words, lambda word: word[0].isalpha() and word not in word_set("function"))
-                keys = [meaning(" ".join(list(run)[-SHORT:])).key for is_content, run in runs if is_content]
-                found = [number[key] for key in keys if key in number]
-                pairs.update(pair for pair in itertools.pairwise(found) if pair[0] != pair[1])
-        if len(pairs) > BYSTANDERS:
-            break
-    return np.array(sorted(pair for pair in pairs if pair not in linked and pair[::-1] not in linked))
+def bystanders(graph, names):
+    """Links with one end swapped for a phrase of as many words that only stands nearby.
+
+    Returns rows of cause, effect and both again after the swap; and the new phrases, numbered on from `names`.
+    """
+    chance, rows, new = random.Random(0), [], {}
+    columns = [graph.mentions[name].to_numpy() for name in ("document", "sentence_start", "cause", "effect")]
+    documents = graph.documents.select(["part", "text_hash"]).to_pylist()
+    chosen = np.array(chance.sample(range(len(graph.mentions)), min(BYSTANDERS, len(graph.mentions))))
+    for document, start, *ends in sorted(
+        np.stack(columns, 1)[chosen].tolist(), key=lambda row: documents[row[0]]["part"]
+    ):
+        swapped = int(chance.random() < 0.7)  # mostly the effect, where a neutral thing is the likelier mistake
+        size = len(names[ends[swapped]].split())
+        if size > SHORT:
+            continue
+        text = part_texts(graph, documents[document]["part"])[documents[document]["text_hash"]]
+        words = re.findall(r"[\w-]+|[^\w\s]", text[max(start - NEARBY, 0) : start + NEARBY].lower())[1:-1]
+        runs = itertools.groupby(words, lambda word: word[0].isalpha() and word not in word_set("function"))
+        own = set(" ".join(names[end] for end in ends).split())
+        phrases = [list(run) for is_content, run in runs if is_content]
+        if phrases := [run for run in phrases if len(run) == size and run[-1] not in own and not is_verb(run)]:
+            after = list(ends)
+            after[swapped] = new.setdefault(meaning(" ".join(chance.choice(phrases))).name, len(names) + len(new))
+            rows.append(ends + after)
+    return np.array(rows), list(new)
 
 
-def train(vectors, rows, others, is_short):
+@lru_cache(1)
+def part_texts(graph, part):
+    table = graph.texts(part)
+    return dict(zip(table["text_hash"].to_pylist(), table["text"].to_pylist(), strict=True))
+
+
+def is_verb(words):
+    return words[-1].endswith(("ed", "ly"))
+
+
+def train(vectors, rows, others):
     network = nn.Sequential(nn.Linear(vectors.shape[1], HIDDEN), nn.ReLU(), nn.Linear(HIDDEN, 2 * sum(WIDTHS)))
     steps = EPOCHS * (len(rows) // BATCH)
     optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.1, fused=True)
@@ -73,10 +94,9 @@ def train(vectors, rows, others, is_short):
             level = softplus(-logits.diagonal()).mean() + softplus(logits.roll(1, 0).diagonal()).mean()
             direction = softplus((y_cause[1] * x_effect[1]).sum(1) - (x_cause[1] * y_effect[1]).sum(1)).mean()
             same_sign = (softplus(-sign * (x_cause[2] * y_effect[2]).sum(1)) * sign.abs()).mean()
-            short = is_short[cause] & is_short[effect]
-            one, other = others[torch.randint(len(others), (BATCH // 3,))].T[torch.randperm(2)]
-            idle = (roles(one)[0][3] * roles(other)[1][3]).sum(1)
-            causal = softplus(-(x_cause[3] * y_effect[3]).sum(1))[short].mean() + softplus(idle).mean()
+            ends = [roles(column) for column in others[torch.randint(len(others), (BATCH // 8,))].T]
+            real, idle = ((one[0][3] * other[1][3]).sum(1) for one, other in (ends[:2], ends[2:]))
+            causal = softplus(-real).mean() + softplus(idle).mean()
             (linked + level + 2 * direction + 2 * same_sign + causal).backward()
             optimiser.step()
             optimiser.zero_grad()
@@ -90,8 +110,7 @@ def train(vectors, rows, others, is_short):
 if __name__ == "__main__":
     torch.manual_seed(0)
     graph = open_snapshot(Path(sys.argv[1]))
-    rows = links(graph)
-    others = bystanders(graph, set(map(tuple, rows[:, :2].tolist())))
-    is_short = torch.tensor([len(name.split()) <= SHORT for name in graph.concepts["name"].to_pylist()])
-    layers = train(torch.tensor(graph.vectors), torch.tensor(rows).long(), torch.tensor(others), is_short)
+    others, phrases = bystanders(graph, graph.concepts["name"].to_pylist())
+    vectors = np.vstack([graph.vectors, embedder().embed(phrases).astype(np.float16)])
+    layers = train(torch.from_numpy(vectors), torch.tensor(links(graph)).long(), torch.tensor(others))
     networks.save("prior", layers, np.float16)
