@@ -10,6 +10,7 @@ from knockon.ontology.errors import UsageError
 from knockon.scoring.answers import Route, Step
 from knockon.scoring.hops import Hops
 from knockon.scoring.matching import chances
+from knockon.scoring.prior import Prior, prior, roles
 from knockon.scoring.topics import Topic
 from knockon.scoring.view import View
 
@@ -132,6 +133,14 @@ def _join_match(chain: Chain) -> float:
     given, wanted = reached.concepts, needed.concepts
     match = chances(wanted.names[at], wanted.vectors[at], [given.names[hop]], given.vectors[[hop]])
     return float(reached.topic.source.vocabulary.ruled([wanted.names[at]], [given.names[hop]], match[None])[0, 0])
+
+
+def step_priors(chain: Chain) -> Iterator[tuple[Prior, int]]:
+    """What the prior makes of each step, with the step's sign."""
+    for legs, forward in ((chain.ahead, True), (chain.behind, False)):
+        for hops, hop in legs:
+            ends = hops.topic.roles, roles(hops.concepts.vectors[hop])
+            yield prior(*(ends if forward else ends[::-1])), int(hops.sign[hop])
 
 
 def route(chain: Chain, trend: int) -> Route:

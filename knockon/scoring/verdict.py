@@ -5,7 +5,7 @@ from knockon.scoring.answers import Answer, Routes, Verdict
 from knockon.scoring.case import Case, gather
 from knockon.scoring.direct import nearest_claims
 from knockon.scoring.passages import passages
-from knockon.scoring.paths import Chain, chains, check_hops, route
+from knockon.scoring.paths import Chain, chains, check_hops, route, step_priors
 from knockon.scoring.score import Odds, odds
 from knockon.scoring.tally import Claims
 from knockon.scoring.topics import Topic
@@ -15,10 +15,10 @@ QUOTES, FEW = 5, 3
 CONTESTED_SHARE = 0.25  # of the support
 OUTWEIGHS = 1.25  # one source against another is a dispute, whichever was read with more confidence
 DROWNS = 4  # times as much support for the reverse
-SURE_MATCH, AMPLE = 0.75, 2  # evidence with neither this match nor this support is thin, and must also be likely
-LIKELY = 0.5  # log odds
+SURE_MATCH, AMPLE = 0.82, 3  # evidence with neither this match nor this support is thin, and must also be likely
+DOUBTFUL, LIKELY = 0.5, 1.3  # log odds
 STRONG_STEP, FAINT_STEP = 0.37, 0.22  # geometric mean weights of a chain's steps
-PLAUSIBLE, PROBABLE = 0.4, 0.8  # scores
+PLAUSIBLE = 0.3  # a score
 CROWDED = 400  # links from the cause times links to the effect; among more, some meet by chance
 
 
@@ -48,7 +48,7 @@ def _is_stray(case: Case, likely: Odds) -> bool:
         return True
     if supporting.mirrored.all() and case.forward.opposing.support > supporting.support:
         return True
-    return _is_thin(supporting) and (likely.opposite < LIKELY or likely.reversed < -LIKELY)
+    return _is_thin(supporting) and (likely.opposite < LIKELY or likely.reversed < -DOUBTFUL)
 
 
 def _has_sound_chain(case: Case, likely: Odds) -> bool:
@@ -59,9 +59,11 @@ def _has_sound_chain(case: Case, likely: Odds) -> bool:
     rival = max((chain.weight for chain in case.disagreeing), default=0)
     if best.weight < max(FAINT_STEP ** len(best), OUTWEIGHS * rival):
         return False
-    if best.weight < STRONG_STEP ** len(best):
-        return likely.score >= PROBABLE
-    return len(best.ahead[0][0]) * len(best.behind[0][0]) <= CROWDED or likely.score >= PLAUSIBLE
+    if best.weight >= STRONG_STEP ** len(best) and len(best.ahead[0][0]) * len(best.behind[0][0]) <= CROWDED:
+        return True
+    return likely.score >= PLAUSIBLE and all(
+        min(step.direction, step.linked) > 0 and sign * step.same_sign > -DOUBTFUL for step, sign in step_priors(best)
+    )
 
 
 def answer(view: View, cause: Topic, effect: Topic, hops: int, quotes: int = QUOTES) -> Answer:
