@@ -3,6 +3,7 @@
 python benchmarks/maps.py GRAPH FOLDER [PHRASE…]
 """
 
+import itertools
 import subprocess
 import sys
 import time
@@ -36,6 +37,12 @@ if __name__ == "__main__":
     for phrase in phrases or PHRASES:
         timed(f"export {phrase}", address, "export", phrase, "-o", output / f"{phrase}.html")
         timed(f"whatif {phrase}", address, "whatif", phrase)
+    for phrase, method in itertools.product(phrases or PHRASES, ("export", "whatif")):
+        warm = CausalGraph(address)  # afresh, so that it remembers no earlier map
+        warm.ask("rain", "floods")
+        start = time.perf_counter()
+        getattr(warm, method)(phrase)
+        print(f"{method} {phrase}, in an open graph: {time.perf_counter() - start:.2f} s", flush=True)
     factors = commonest_factors(address)
     (output / "factors.txt").write_text("\n".join(["factor", *factors]), "utf-8")
     timed(f"map of {len(factors)} factors", address, "map", output / "factors.txt", "-o", output / "draft.csv")

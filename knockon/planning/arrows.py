@@ -62,7 +62,7 @@ def arrow_of(cause: str, effect: str, sign: int, supporting: Claims, opposing: C
 
 def by_chance(*mentions: int) -> float:
     """The support that misread sentences alone give to a link between things mentioned this often."""
-    return math.prod(max(count, 1) for count in mentions) ** 0.25 / 14
+    return math.prod(max(count, 1) for count in mentions) ** 0.25 / 12
 
 
 def check_weight(min_weight: float) -> None:

@@ -10,7 +10,7 @@ from knockon.planning.arrows import arrow_of
 from knockon.planning.causal_map import Arrow
 from knockon.planning.draft import MIN_WEIGHT
 from knockon.planning.factors import Factor
-from knockon.scoring.surroundings import Stop, stops_around
+from knockon.scoring.stops import Stop, stops_around
 from knockon.scoring.view import View
 
 SUGGESTED, ARROWS_SHOWN = 10, 4

@@ -4,17 +4,23 @@ import itertools
 import math
 from collections.abc import Sequence
 
+import numpy as np
+
 from knockon.scoring.gathering import paraphrases, spelt
 from knockon.scoring.hops import Hops
 from knockon.scoring.naming import clarity
+from knockon.scoring.networks import Floats
 from knockon.scoring.paths import MOST_STEPS, Chain, chains
-from knockon.scoring.surroundings import Stop, surroundings
+from knockon.scoring.stops import Stop
+from knockon.scoring.surroundings import surroundings
 from knockon.scoring.topics import Topic
 from knockon.scoring.view import View
 
 ROUTES_A_PAIR = 6
 PARAPHRASE_MATCH = 0.9
-LEAST_WORTH, FEWEST_NODES = 0.16, 12  # a map of that many nodes is not filled up with poorer ones
+REPEATING_COSINE = 0.64  # with a node of a route
+FEWEST_NODES, USUAL_NODES = 12, 30
+LEAST_WORTH = (0.17, 0.11)  # one step out, and further: past the fewest nodes, a map is not filled with poorer ones
 
 
 class Growth:
@@ -29,6 +35,7 @@ class Growth:
         self.backbone: set[tuple[int, int]] = set()  # the arrows by which nodes came
         self.is_effect: dict[int, bool] = {}  # of the nodes around the phrases; the others of those are causes
         self.is_cut = False
+        self._on_routes: list[Floats] = []
         claims = [
             (-cosine, node, concept, match)
             for node, topic in enumerate(topics)
@@ -52,31 +59,42 @@ class Growth:
     def around(self, directions: Sequence[bool], hops: int) -> None:
         """Fill the map with effects (True), causes (False) or both, up to `hops` steps away."""
         starts, nodes = list(itertools.product(self.topics, directions)), dict[Stop, int]()
-        least = LEAST_WORTH * min(1, 30 / self.max_nodes) ** 2  # who asks for a large map wants the lesser factors
+        lenience = min(1, USUAL_NODES / self.max_nodes) ** 2  # who asks for a large map wants the lesser factors
         for stop, worth in surroundings(self.view, starts, hops, False, self.min_weight):
-            is_full = len(self.names) >= self.max_nodes
+            is_full, least = len(self.names) >= self.max_nodes, lenience * LEAST_WORTH[bool(stop.before)]
             if is_full or (worth < least and len(self.names) >= FEWEST_NODES):
                 self.is_cut = True
                 if is_full or worth < least / 2:
                     return
+            elif self._repeats_a_route(stop.hops, stop.hop):
+                self.is_cut = True
             elif stop.among.clarity[stop.hop] and (not stop.before or stop.before in nodes):
                 parent = nodes[stop.before] if stop.before else self.topics.index(stop.topic)
                 node = nodes[stop] = self._take(stop.hops, stop.hop)
                 self._own(node, stop.among.wordings(stop.hop).ids.tolist(), PARAPHRASE_MATCH)
-                self.is_effect.setdefault(node, stop.forward)
-                self.backbone.add((parent, node) if stop.forward else (node, parent))
+                if node not in self.is_effect:
+                    self.is_effect[node] = stop.forward
+                    self.backbone.add((parent, node) if stop.forward else (node, parent))
 
     def _take_route(self, start: int, end: int, chain: Chain) -> None:
         if not all(self._is_supported(hops, hop) for hops, hop in chain.ahead + chain.behind):
             return
         stops = [*chain.ahead, *reversed(chain.behind[:-1])]
-        if len(self.names) + sum(int(hops.far[hop]) not in self.owner for hops, hop in stops) > self.max_nodes:
+        new = sum(int(hops.far[hop]) not in self.owner for hops, hop in stops)
+        if len(self.names) + new > self.max_nodes or any(self._repeats_a_route(*leg) for leg in stops):
             self.is_cut = True
             return
         nodes = [self._take(hops, hop) for hops, hop in stops]
+        self._on_routes += [hops.concepts.vectors[hop] for hops, hop in stops]
         hops, hop = chain.behind[-1]  # the two halves may meet in different words
         self._own(nodes[len(chain.ahead) - 1], [int(hops.far[hop])], PARAPHRASE_MATCH)
         self.backbone.update(itertools.pairwise([start, *nodes, end]))
+
+    def _repeats_a_route(self, hops: Hops, hop: int) -> bool:
+        """Whether a map that is no longer small would get a second node much like one that a route passes."""
+        if int(hops.far[hop]) in self.owner or len(self._on_routes) < 3:
+            return False
+        return bool((np.array(self._on_routes) @ hops.concepts.vectors[hop]).max() >= REPEATING_COSINE)
 
     def _is_supported(self, hops: Hops, hop: int) -> bool:
         claims = hops.claims_of(hop)

@@ -21,8 +21,10 @@ from knockon.scoring.view import View
 
 DIRECTIONS = {"both": (True, False), "effects": (True,), "causes": (False,), "between": ()}
 MOST_HOPS, MOST_PHRASES = 8, 20
-ARROWS_A_NODE = 1.3  # of `max_nodes`; a denser picture cannot be read
+ARROWS_A_NODE = 1.3  # a denser picture cannot be read
+SMALL_MAP = 16  # nodes; one with fewer may have as many arrows
 BYPASS = 0.1  # what is left of an arrow's worth if it goes from a cause to an effect, past the phrases
+AT_A_PHRASE = 8  # and if it starts or ends at one, as the arrow that closes a loop through it does
 SPLIT_SHARE = 0.5  # with more against it, an arrow's sign is in too much doubt to add it
 PARAPHRASES_SHOWN = 8
 Ends = tuple[int, int]
@@ -45,7 +47,7 @@ def subgraph(
     growth.between(hops)
     growth.around(DIRECTIONS[direction], hops)
     growth.names[len(growth.topics) :] = map(with_pole, growth.names[len(growth.topics) :])
-    found = grown_map(growth, round(ARROWS_A_NODE * max_nodes))
+    found = grown_map(growth, round(ARROWS_A_NODE * max(len(growth.names), min(max_nodes, SMALL_MAP))))
     joined = {name for arrow in found.arrows for name in arrow.ends}
     return replace(found, matched=tuple(topic.matched for topic in asked)).noting(
         *listing("No arrow was found for", [node.name for node in found.nodes if node.name not in joined]),
@@ -121,6 +123,7 @@ def _worths(found: dict[Ends, int], pairs: Pairs, mentions: list[int], growth: G
         if ends in growth.backbone or (support >= chance and against.flat[cell] <= SPLIT_SHARE * support):
             worths[ends] = (support - against.flat[cell]) / chance * (1 if cell % 3 != 1 else UNSIGNED)
             worths[ends] *= BYPASS if [growth.is_effect.get(node) for node in ends] == [False, True] else 1
+            worths[ends] *= AT_A_PHRASE if min(ends) < len(growth.topics) else 1
     return worths
 
 

@@ -14,7 +14,7 @@ from knockon.scoring.naming import are_same, clarity, gist, is_kind, spelling
 from knockon.scoring.tally import Claims, Doubles, by_source
 
 LEAST_COSINE = 0.45  # below it two concepts stay apart, whatever their words
-RARE, FEW_MENTIONS = 0.45, 6  # what is left of a name's worth if nobody else uses it; and when half is back
+RARE, FEW_MENTIONS = 0.3, 8  # what is left of a name's worth if nobody else uses it; and when half is back
 NEAREST = 24  # concepts among which paraphrases are sought
 SPELLINGS = 4  # mentions that a spelling is taken from
 OWN_SUPPORT, OWN_MENTIONS = 1.5, 25  # a kind with more of both is a factor of its own

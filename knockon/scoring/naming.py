@@ -31,6 +31,10 @@ class Gist:
     head: str
     entry: int  # its line in the list of synonyms, or 0
 
+    @property
+    def modifiers(self) -> frozenset[str]:
+        return self.stems - {self.head}
+
     def is_like(self, other: "Gist") -> bool:
         return (self.stems, self.head) == (other.stems, other.head) or 0 < self.entry == other.entry
 
@@ -56,7 +60,7 @@ def clarity(name: str, key: str) -> float:
         return 0
     words = read_words(name)
     is_clause = words[-1].text.endswith("ed") and not words[-1].text.endswith("eed")
-    is_clause |= any(word.kind in _CLAUSE_KINDS or word.text in ("to", "it", "they", "you", "he") for word in words)
+    is_clause |= any(word.kind in _CLAUSE_KINDS or word.text in listed()["clause"] for word in words)
     worth = BARE if is_bare(name) else HOLLOW if words[-1].base in listed()["hollow"] and key not in _synonyms() else 1
     worth *= CLAUSE if is_clause else 1
     worth *= LIST if any(word.kind == "conjunction" for word in words) else 1
@@ -70,7 +74,9 @@ def is_bare(name: str) -> bool:
     if len(bases) > 1 and " ".join(sorted(bases)) in _synonyms():
         return False  # a set phrase, such as "climate change"
     words = [word for word in bases if word not in listed()["padding"]]
-    return not words or (len(words) == 1 and (words[0] in listed()["bare"] or is_vague(words[0])))
+    return not words or (
+        len(words) == 1 and (is_vague(words[0]) or bool({words[0], bases[words[0]]} & listed()["bare"]))
+    )
 
 
 @lru_cache(100_000)

@@ -6,7 +6,8 @@ from typing import TypeVar
 
 from knockon.scoring.answers import Line, Ranking
 from knockon.scoring.paths import check_hops, step
-from knockon.scoring.surroundings import Stop, surroundings
+from knockon.scoring.stops import Stop
+from knockon.scoring.surroundings import surroundings
 from knockon.scoring.topics import Topic
 from knockon.scoring.view import View
 

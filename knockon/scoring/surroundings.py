@@ -4,99 +4,30 @@ import heapq
 import itertools
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from knockon.ontology.lexicon import word_of
-from knockon.ontology.weights import weight
-from knockon.scoring.gathering import Gathered, gathered, spelt
-from knockon.scoring.hops import HUB_MENTIONS, Hops
+from knockon.scoring.gathering import gathered
+from knockon.scoring.hops import Hops
 from knockon.scoring.matching import wording
 from knockon.scoring.naming import are_rivals, gist
-from knockon.scoring.networks import Floats, sigmoid
-from knockon.scoring.prior import prior, roles
+from knockon.scoring.stops import FIRST_ENDS, LATER_ENDS, Stop
 from knockon.scoring.topics import Topic
 from knockon.scoring.view import View
 
-FIRST_ENDS, LATER_ENDS = 600, 60  # concepts looked at, one step from a topic and further on
 # What each of these leaves of a factor's worth.
-VAGUE, UNSIGNED, PROPER_NAME, REPEAT, KIND = 0.03, 0.5, 0.4, 0.25, 0.35
-FIRST_SIBLING, LATER_SIBLING = 0.96, 0.6  # each one taken before it from the same place
+VAGUE, UNSIGNED, PROPER_NAME, REPEAT, KIND = 0.03, 0.5, 0.3, 0.25, 0.35
+FIRST_SIBLING, LATER_SIBLING = 0.975, 0.6  # each one taken before it from the same place
+SAME_THEME = 0.8  # each one before it that has its modifier: supply shocks, then supply chains
 NEW_COSINES = (0.6, 0.77)  # from new to a repeat
 OTHER_SIGN = 0.12  # off the cosine of two things that move apart
-ENOUGH_SUPPORT = 1.5  # from which the documents count for more than the prior
+NO_ANECDOTE = 4  # the support from which a proper name is a factor like any other
+HUB_MENTIONS = 1500  # a concept mentioned this often passes on half: it means different things in different sentences
 MUCH_SUPPORT = 30  # so much earns a place even beside a similar factor
 STANDING = 0.14  # weights near 1 hardly differ, so this power of a step's share of the best support counts too
+USUAL_STEP = 0.55  # what a good further step leaves of the worth passed on to it
 PASSABLE = 0.25  # the least clarity of a name that a way may go on through
-
-
-@dataclass(frozen=True, eq=False)
-class Stop:
-    """A factor, and the way to it from a topic."""
-
-    topic: Topic
-    before: "Stop | None"
-    among: Gathered
-    hop: int
-
-    @property
-    def hops(self) -> Hops:
-        return self.among.hops
-
-    @property
-    def forward(self) -> bool:
-        return self.among.forward
-
-    @property
-    def concept(self) -> int:
-        return int(self.hops.far[self.hop])
-
-    @property
-    def vector(self) -> Floats:
-        return self.hops.concepts.vectors[self.hop]
-
-    @property
-    def trail(self) -> tuple["Stop", ...]:
-        return (*self.before.trail, self) if self.before else (self,)
-
-    @property
-    def sign(self) -> int:
-        """Of the whole way."""
-        return int(self.hops.sign[self.hop]) * (self.before.sign if self.before else 1)
-
-    @property
-    def plain_name(self) -> str:
-        return self.hops.concepts.names[self.hop]
-
-    @cached_property
-    def name(self) -> str:
-        return spelt(self.hops, self.hop)
-
-    @cached_property
-    def roles(self) -> Floats:
-        return roles(self.vector)
-
-    @cached_property
-    def place(self) -> Floats:
-        """A unit vector, half of its meaning and half of what it tends to cause and be caused by."""
-        return np.concatenate([self.vector, self.roles.ravel() / np.linalg.norm(self.roles)]) * 0.5**0.5
-
-    @cached_property
-    def merit(self) -> float:
-        """By the prior: how likely a thin or disputed step is, and how well a later one keeps to the topic."""
-        step, way = (
-            prior(topic.roles, self.roles) if self.forward else prior(self.roles, topic.roles)
-            for topic in (self.hops.topic, self.topic)
-        )
-        odds = (step.linked + step.causal + min(step.direction, 0)) / 2
-        odds += min(self.hops.sign[self.hop] * step.same_sign, 0)
-        support = self.among.support[self.hop]
-        dispute = 1 - self.hops.weight[self.hop] / weight(support, 0)
-        doubt = min(1 / (1 + (support / ENOUGH_SUPPORT) ** 2) + 2 * dispute, 1)
-        merit = 1 - doubt * (1 - sigmoid(odds - 1))
-        return float(merit * (sigmoid((way.linked + way.causal) / 2 - 1.5) if self.before else 1))
 
 
 def surroundings(
@@ -107,6 +38,7 @@ def surroundings(
     A worth can only fall as more is told, so it is worked out afresh when its stop comes to the top.
     """
     waiting: list[tuple[float, int, float, Stop]] = []
+    unexplored: list[tuple[float, int, Stop]] = []  # by the share of its worth that each passes on
     order, siblings, told = itertools.count(), Counter[int](), _Told([topic for topic, _ in starts])
 
     def offer(topic: Topic, before: Stop | None, hops: Hops, forward: bool, share: float) -> None:
@@ -119,7 +51,12 @@ def surroundings(
 
     for topic, forward in starts:
         offer(topic, None, view.hops(topic, forward), forward, 1)
-    while waiting:
+    while waiting or unexplored:
+        # Looking beyond a stop is slow, and put off until what lies there could well come next.
+        if unexplored and (not waiting or unexplored[0][0] * USUAL_STEP < waiting[0][0]):
+            share, _, stop = heapq.heappop(unexplored)
+            offer(stop.topic, stop, view.further(stop.hops, stop.hop, stop.forward), stop.forward, -share)
+            continue
         _, number, most, stop = heapq.heappop(waiting)
         rival = -waiting[0][0] if waiting else 0
         crowding = (LATER_SIBLING if stop.before else FIRST_SIBLING) ** siblings[id(stop.among)]
@@ -133,23 +70,14 @@ def surroundings(
             told.stops.append(stop)
             yield stop, worth if stop.before else worth / crowding
             if len(stop.trail) < depth and stop.sign and stop.among.clarity[stop.hop] >= PASSABLE * bool(waiting):
-                onward = view.further(stop.hops, stop.hop, stop.forward)
-                hub = 1 + np.log1p(stop.hops.concepts.mentions[stop.hop] / HUB_MENTIONS) / 4
-                offer(stop.topic, stop, onward, stop.forward, worth**0.7 / hub)
-
-
-def stops_around(view: View, topic: Topic, most: int) -> Iterator[Stop]:
-    """Up to `most` of a topic's effects and as many of its causes, by their weight and name alone."""
-    for forward in (True, False):
-        among = gathered(view.hops(topic, forward), forward, LATER_ENDS, True)
-        for hop in np.argsort(-among.hops.weight * among.clarity, kind="stable")[:most].tolist():
-            yield Stop(topic, None, among, hop)
+                hub = 1 + stop.hops.concepts.mentions[stop.hop] / HUB_MENTIONS
+                heapq.heappush(unexplored, (-(worth**0.7) / hub, number, stop))
 
 
 def _generality(stop: Stop) -> float:
-    """One sentence about a person or a place is an anecdote."""
+    """A sentence or two about a person or a place is an anecdote."""
     is_proper = not stop.name.islower() and not gist(stop.plain_name).entry
-    return PROPER_NAME if is_proper and stop.among.support[stop.hop] < ENOUGH_SUPPORT else 1
+    return PROPER_NAME if is_proper and stop.among.support[stop.hop] < NO_ANECDOTE else 1
 
 
 class _Told:
@@ -167,15 +95,22 @@ class _Told:
             if stop.concept == other.concept:
                 if is_alongside and (stop.sign == other.sign or stop.before or not stop.sign):
                     return 0
-            elif cosine > NEW_COSINES[0] - 0.2 and not are_rivals(stop.plain_name, other.plain_name):
+                novelty = min(novelty, KIND)
+            elif cosine > NEW_COSINES[0] - 0.2:
                 novelty = min(novelty, _apart(stop, other, cosine))
-        return novelty
+        own = gist(stop.plain_name)
+        themes = sum(bool(own.modifiers & gist(other.plain_name).modifiers) for other in self.stops)
+        is_echo = own.stems < gist(stop.topic.meaning.name).stems  # as oil is, of oil prices
+        return min(novelty * SAME_THEME**themes, KIND if is_echo else 1)
 
 
 def _apart(stop: Stop, other: Stop, cosine: float) -> float:
     one, another = gist(stop.plain_name), gist(other.plain_name)
+    heads = sorted((wording(each.plain_name).head for each in (stop, other)), key=len)
+    if are_rivals(stop.plain_name, other.plain_name):  # imports are not exports, but inactivity is only less activity
+        return REPEAT if heads[1].endswith(heads[0]) and heads[1] != heads[0] else 1
     # Crop prices are not crop yields, but crop damage is only crops seen from the other side.
-    has_harm = any("harm" in word_of(wording(each.plain_name).head).things for each in (stop, other))
+    has_harm = any("harm" in word_of(head).things for head in heads)
     if one.is_like(another) or (has_harm and one.stems ^ another.stems in ({one.head}, {another.head})):
         return REPEAT**2
     cosine -= OTHER_SIGN * (stop.sign != other.sign and not has_harm)
