@@ -26,7 +26,7 @@ import psutil
 from knockon import CausalGraph
 
 FASTEST = 250  # questions a second, to have enough of them
-READINGS = 8
+READINGS = 12
 
 
 def questions(folder: str, count: int) -> Iterator[tuple[str, str]]:

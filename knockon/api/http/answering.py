@@ -1,7 +1,7 @@
-"""Where a question is answered: in this process, or in a worker process when this one is busy.
+"""How a crowd's questions are shared out. A lone question is simply answered in this process.
 
-Most of a question's work holds the interpreter's lock, so threads alone would leave cores idle. A worker opens the
-graph for itself, and starts only when questions first have to wait: one analyst never pays for its memory.
+Most of a question's work holds the interpreter's lock, so when questions have to wait, worker processes take some.
+And a run of the embedder costs little more for many phrases than for one, so those that wait are embedded together.
 """
 
 import asyncio
@@ -12,6 +12,7 @@ import threading
 from collections.abc import Callable
 from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
 from functools import cache
+from operator import methodcaller
 from typing import Any
 
 from fastapi import Response
@@ -19,45 +20,89 @@ from fastapi.concurrency import run_in_threadpool
 
 from knockon.api.graph import CausalGraph
 from knockon.api.http.errors import reply
+from knockon.ontology.concepts import meaning
+from knockon.scoring.topics import names_to_embed
+from knockon.scoring.vectors import vectors_of
 
-Question = Callable[[CausalGraph], Any]  # it must pickle
-AT_ONCE = 2  # for each process
-HERE, IN_WORKER = 0, 1
+Question = Callable[[CausalGraph], Any]
+AT_ONCE = 2  # in each process
+
+_embedding = threading.Lock()  # a question whose phrases are being embedded waits for that
+_opened = cache(CausalGraph)
 
 
-class Answering:
-    def __init__(self, graph: CausalGraph, processes: int) -> None:
-        self._graph = graph
-        self._workers = processes - 1
-        self._pool: ProcessPoolExecutor | None = None
-        self._free: asyncio.PriorityQueue[int] = asyncio.PriorityQueue()
-        for place in AT_ONCE * [HERE, *[IN_WORKER] * self._workers]:
-            self._free.put_nowait(place)
+class Desk:
+    """This process, with its line of questions."""
 
-    async def reply(self, question: Question) -> Response:
-        place = await self._free.get()
+    def __init__(self, graph: CausalGraph) -> None:
+        self.graph = graph
+        self.load = 0
+        self._turn = asyncio.Semaphore(AT_ONCE)
+        self._unembedded: list[str] = []
+
+    async def reply(self, question: Question, phrases: list[str]) -> Response:
+        self.load += 1
+        self._unembedded += phrases
+        line = self._unembedded
         try:
-            return await (self._here if place == HERE else self._in_worker)(question)
+            async with self._turn:
+                if line is not self._unembedded:  # an earlier question took these phrases along
+                    return await self._run(question, [])
+                self._unembedded = []
+                return await self._run(question, line)
         finally:
-            self._free.put_nowait(place)
+            self.load -= 1
+
+    async def _run(self, question: Question, coming: list[str]) -> Response:
+        return await run_in_threadpool(_replied, self.graph, question, coming)
+
+    def close(self) -> None:
+        pass
+
+
+class Worker(Desk):
+    """A process that opens the graph for itself. It starts with its first question."""
+
+    _pool: ProcessPoolExecutor | None = None
+
+    async def _run(self, question: Question, coming: list[str]) -> Response:
+        pool = self._pool = self._pool or ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _tie_to_parent)
+        try:
+            return await asyncio.wrap_future(pool.submit(_replied_at, self.graph.location.address, question, coming))
+        except BrokenProcessPool:  # the system killed it, as it may when memory is short
+            if self._pool is pool:
+                self._pool = None
+            return await super()._run(question, coming)
 
     def close(self) -> None:
         if self._pool:
             self._pool.shutdown(cancel_futures=True)
 
-    async def _here(self, question: Question) -> Response:
-        return await run_in_threadpool(lambda: reply(question(self._graph)))
 
-    async def _in_worker(self, question: Question) -> Response:
-        pool = self._pool = self._pool or ProcessPoolExecutor(
-            self._workers, multiprocessing.get_context("spawn"), _tie_to_parent
-        )
-        try:
-            return await asyncio.wrap_future(pool.submit(_replied, self._graph.location.address, question))
-        except BrokenProcessPool:  # the system killed a worker, as it may when memory is short
-            if self._pool is pool:
-                self._pool = None
-            return await self._here(question)
+class Answering:
+    def __init__(self, graph: CausalGraph, processes: int) -> None:
+        self._desks = [Desk(graph), *(Worker(graph) for _ in range(processes - 1))]
+
+    async def reply(self, method: str, *phrases: str | None, **options: Any) -> Response:
+        """What that method of the graph gives: at the first desk with a turn free, else at the shortest line."""
+        desk = min(self._desks, key=lambda desk: max(desk.load, AT_ONCE - 1))
+        return await desk.reply(methodcaller(method, *phrases, **options), list(filter(None, phrases)))
+
+    def close(self) -> None:
+        for desk in self._desks:
+            desk.close()
+
+
+def _replied(graph: CausalGraph, question: Question, coming: list[str]) -> Response:
+    worded = [phrase for phrase in coming if any(map(str.isalnum, phrase))]  # any other is refused in its own turn
+    with _embedding:
+        if worded:
+            vectors_of([name for phrase in worded for name in names_to_embed(phrase, meaning(phrase))])
+    return reply(question(graph))
+
+
+def _replied_at(address: str, question: Question, coming: list[str]) -> Response:
+    return _replied(_opened(address), question, coming)
 
 
 def _tie_to_parent() -> None:
@@ -67,10 +112,3 @@ def _tie_to_parent() -> None:
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C reaches every process, and the service stops its own workers
     threading.Thread(target=end_with, args=[multiprocessing.parent_process()], daemon=True).start()
-
-
-_opened = cache(CausalGraph)
-
-
-def _replied(address: str, question: Question) -> Response:
-    return reply(question(_opened(address)))

@@ -1,7 +1,6 @@
 """Routes that put questions to the graph, or describe it."""
 
 from dataclasses import dataclass
-from operator import methodcaller
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Body, HTTPException, Query, Response
@@ -58,7 +57,7 @@ async def ask(
     quotes: Annotated[int, Query(ge=1, le=MOST_QUOTES, description="The most quotes for, and against.")] = 5,
 ) -> Response:
     """Could `cause` cause `effect`? With no `effect`, `cause` is the whole question."""
-    return await answers.reply(methodcaller("ask", cause, effect, hops=hops, quotes=quotes, **filters))
+    return await answers.reply("ask", cause, effect, hops=hops, quotes=quotes, **filters)
 
 
 @router.post("/ask", response_model=list[Answer], dependencies=in_lane("maps"))
@@ -77,13 +76,13 @@ def ask_pairs(
 @router.get("/causes", response_model=Ranking)
 async def causes(answers: Answers, filters: Filters, effect: Effect, hops: Hops = 1, limit: Limit = 15) -> Response:
     """What the documents say causes this, the best supported first."""
-    return await answers.reply(methodcaller("causes", effect, hops=hops, limit=limit, **filters))
+    return await answers.reply("causes", effect, hops=hops, limit=limit, **filters)
 
 
 @router.get("/effects", response_model=Ranking)
 async def effects(answers: Answers, filters: Filters, cause: Cause, hops: Hops = 1, limit: Limit = 15) -> Response:
     """What the documents say this causes, the best supported first."""
-    return await answers.reply(methodcaller("effects", cause, hops=hops, limit=limit, **filters))
+    return await answers.reply("effects", cause, hops=hops, limit=limit, **filters)
 
 
 @router.get("/paths", response_model=Routes)
@@ -91,7 +90,7 @@ async def paths(
     answers: Answers, filters: Filters, cause: Cause, effect: Effect, hops: Hops = 2, limit: Limit = 10
 ) -> Response:
     """Distinct routes from a cause to an effect, each step cited."""
-    return await answers.reply(methodcaller("paths", cause, effect, hops=hops, limit=limit, **filters))
+    return await answers.reply("paths", cause, effect, hops=hops, limit=limit, **filters)
 
 
 @router.get("/suggest", response_model=list[Suggestion], dependencies=QUICK)
