@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from knockon.scoring.gathering import paraphrases, spelt
+from knockon.scoring.gathering import is_sure, paraphrases, spelt
 from knockon.scoring.hops import Hops
 from knockon.scoring.naming import clarity
 from knockon.scoring.networks import Floats
@@ -20,7 +20,7 @@ ROUTES_A_PAIR = 6
 PARAPHRASE_MATCH = 0.9
 REPEATING_COSINE = 0.64  # with a node of a route
 FEWEST_NODES, USUAL_NODES = 12, 30
-LEAST_WORTH = (0.17, 0.11)  # one step out, and further: past the fewest nodes, a map is not filled with poorer ones
+LEAST_WORTH = (0.19, 0.12)  # one step out, and further: past the fewest nodes, a map is not filled with poorer ones
 
 
 class Growth:
@@ -36,13 +36,10 @@ class Growth:
         self.is_effect: dict[int, bool] = {}  # of the nodes around the phrases; the others of those are causes
         self.is_cut = False
         self._on_routes: list[Floats] = []
-        claims = [
-            (-cosine, node, concept, match)
-            for node, topic in enumerate(topics)
-            for concept, cosine, match in zip(
-                topic.close.tolist(), topic.nearness(topic.close), topic.matches(topic.close), strict=True
-            )
-        ]
+        claims: list[tuple[float, int, int, float]] = []
+        for node, topic in enumerate(topics):
+            own = topic.close[is_sure(topic.matches(topic.close))]
+            claims += zip(-topic.nearness(own), [node] * len(own), own.tolist(), topic.matches(own), strict=True)
         for _, node, concept, match in sorted(claims):
             self._own(node, [concept], match)
 
@@ -64,13 +61,13 @@ class Growth:
             is_full, least = len(self.names) >= self.max_nodes, lenience * LEAST_WORTH[bool(stop.before)]
             if is_full or (worth < least and len(self.names) >= FEWEST_NODES):
                 self.is_cut = True
-                if is_full or worth < least / 2:
+                if is_full or worth < 0.7 * least:
                     return
             elif self._repeats_a_route(stop.hops, stop.hop):
                 self.is_cut = True
             elif stop.among.clarity[stop.hop] and (not stop.before or stop.before in nodes):
                 parent = nodes[stop.before] if stop.before else self.topics.index(stop.topic)
-                node = nodes[stop] = self._take(stop.hops, stop.hop)
+                node = nodes[stop] = self._take(stop.hops, stop.hop, stop.name)
                 self._own(node, stop.among.wordings(stop.hop).ids.tolist(), PARAPHRASE_MATCH)
                 if node not in self.is_effect:
                     self.is_effect[node] = stop.forward
@@ -84,7 +81,7 @@ class Growth:
         if len(self.names) + new > self.max_nodes or any(self._repeats_a_route(*leg) for leg in stops):
             self.is_cut = True
             return
-        nodes = [self._take(hops, hop) for hops, hop in stops]
+        nodes = [self._take(hops, hop, spelt(hops, hop)) for hops, hop in stops]
         self._on_routes += [hops.concepts.vectors[hop] for hops, hop in stops]
         hops, hop = chain.behind[-1]  # the two halves may meet in different words
         self._own(nodes[len(chain.ahead) - 1], [int(hops.far[hop])], PARAPHRASE_MATCH)
@@ -101,13 +98,13 @@ class Growth:
         is_denied = claims[claims.links["denied"]].support > claims[~claims.links["denied"]].support
         return not is_denied and hops.weight[hop] >= self.min_weight
 
-    def _take(self, hops: Hops, hop: int) -> int:
+    def _take(self, hops: Hops, hop: int, name: str) -> int:
         """The node at a hop's far end: one that the map has, in these words or others, or a new one."""
         concept = int(hops.far[hop])
         if concept not in self.owner:
             self._own(len(self.names), [concept], 1)
             self._own(len(self.names), paraphrases(self.view.source, concept), PARAPHRASE_MATCH)
-            self.names.append(spelt(hops, hop))
+            self.names.append(name)
         return self.owner[concept]
 
     def _own(self, node: int, concepts: Sequence[int], match: float) -> None:

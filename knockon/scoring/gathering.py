@@ -15,6 +15,7 @@ from knockon.scoring.tally import Claims, Doubles, by_source
 
 LEAST_COSINE = 0.45  # below it two concepts stay apart, whatever their words
 RARE, FEW_MENTIONS = 0.3, 8  # what is left of a name's worth if nobody else uses it; and when half is back
+SURE_SHARE = 0.65  # of the best match
 NEAREST = 24  # concepts among which paraphrases are sought
 SPELLINGS = 4  # mentions that a spelling is taken from
 OWN_SUPPORT, OWN_MENTIONS = 1.5, 25  # a kind with more of both is a factor of its own
@@ -38,6 +39,7 @@ class Gathered:
 def gathered(hops: Hops, forward: bool, most: int, mirroring: bool) -> Gathered:
     """Of the `most` best supported far concepts. Without `mirroring` the topic has no trend, as on a map."""
     claims, source = replace(hops.claims, mirrored=hops.claims.mirrored & mirroring), hops.topic.source
+    claims = claims[is_sure(claims.match)]
     ends, end = np.unique(claims.links["effect" if forward else "cause"], return_inverse=True)
     support, _ = _tables(claims, end, len(ends))
     best = np.argsort(-support.max(1, initial=0), kind="stable")[: min(most, np.count_nonzero(support.any(1)))]
@@ -57,6 +59,11 @@ def gathered(hops: Hops, forward: bool, most: int, mirroring: bool) -> Gathered:
     signs = (kept % 3 - 1).astype(np.int8)
     hops = replace(hops, claims=claims, group=group, far=concepts.ids[kept // 3], sign=signs, weight=weights.flat[kept])
     return Gathered(hops, forward, support.flat[kept], worth[kept // 3])
+
+
+def is_sure(matches: Doubles) -> NDArray[np.bool_]:
+    """A loose match may answer a question, but it brings in the factors of a neighbouring subject."""
+    return matches >= SURE_SHARE * matches.max(initial=0)
 
 
 def paraphrases(source: Source, concept: int) -> list[int]:

@@ -14,7 +14,7 @@ from knockon.scoring.prior import prior, roles
 from knockon.scoring.topics import Topic
 from knockon.scoring.view import View
 
-FIRST_ENDS, LATER_ENDS = 600, 40  # concepts looked at, one step from a topic and further on
+FIRST_ENDS, LATER_ENDS = 500, 30  # concepts looked at, one step from a topic and further on
 ENOUGH_SUPPORT = 2.5  # from which the documents count for more than the prior
 
 

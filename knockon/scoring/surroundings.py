@@ -27,6 +27,7 @@ HUB_MENTIONS = 1500  # a concept mentioned this often passes on half: it means d
 MUCH_SUPPORT = 30  # so much earns a place even beside a similar factor
 STANDING = 0.14  # weights near 1 hardly differ, so this power of a step's share of the best support counts too
 USUAL_STEP = 0.55  # what a good further step leaves of the worth passed on to it
+EXPLORED = 0.93  # and what each look leaves of that hope, since the best have been found
 PASSABLE = 0.25  # the least clarity of a name that a way may go on through
 
 
@@ -49,12 +50,14 @@ def surroundings(
         for hop in np.flatnonzero((worths > 0) & (weights >= least_weight)).tolist():
             heapq.heappush(waiting, (-worths[hop], next(order), worths[hop], Stop(topic, before, among, hop)))
 
+    promise = USUAL_STEP
     for topic, forward in starts:
         offer(topic, None, view.hops(topic, forward), forward, 1)
     while waiting or unexplored:
         # Looking beyond a stop is slow, and put off until what lies there could well come next.
-        if unexplored and (not waiting or unexplored[0][0] * USUAL_STEP < waiting[0][0]):
+        if unexplored and (not waiting or unexplored[0][0] * promise < waiting[0][0]):
             share, _, stop = heapq.heappop(unexplored)
+            promise *= EXPLORED
             offer(stop.topic, stop, view.further(stop.hops, stop.hop, stop.forward), stop.forward, -share)
             continue
         _, number, most, stop = heapq.heappop(waiting)
