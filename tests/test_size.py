@@ -13,7 +13,6 @@ TEXTS = [DROUGHT, FLOODS, SMOKING, STRIKE, FIRE, "Floods caused heavy rain.", "C
 AT_ONCE = [
     (catalogue, "ROWS_AT_ONCE"),
     (derive, "MENTIONS_AT_ONCE"),
-    (derive, "NARROW_ROWS_PER_BATCH"),
     (derive, "PHRASES_AT_ONCE"),
     (derive, "ROWS_PER_BATCH"),
     (vectors, "NAMES_PER_PART"),

@@ -19,12 +19,12 @@ from knockon.ontology.vocabulary import Vocabulary
 from knockon.ontology.weights import HEDGE_DISCOUNT, c_score, weight
 
 ROWS_PER_BATCH = 1_000_000
-NARROW_ROWS_PER_BATCH = 20_000_000  # a reader uses the columns of one batch where they lie, but must copy several
 PHRASES_AT_ONCE = 100_000
 MENTIONS_AT_ONCE = 1_000_000
 PARTS_AT_ONCE = 100
 MEMORY_LIMIT = "2GB"  # past it, DuckDB spills into the version's folder
 MOST_THREADS = 8  # each needs its share of that memory
+IN_ORDER = "SELECT * EXCLUDE (number) FROM {} ORDER BY number"
 MEANINGS = pa.schema([("text", pa.string()), ("trend", pa.int8()), ("name", pa.string()), ("key", pa.string())])
 EDGE_TABLES = {
     "phrase_edges": {"start": "cause_phrase", "finish": "effect_phrase", "kind": "relation"},
@@ -56,14 +56,11 @@ def derive_tables(
             _apply_terms(database, version, vocabulary)
             database.execute(sql("phrases"))
             database.execute(sql("mentions"))
-            for table in ("documents", "concepts", "phrases", "mentions"):
-                size = NARROW_ROWS_PER_BATCH if table == "concepts" else ROWS_PER_BATCH
-                rows = database.sql(f"SELECT * EXCLUDE (number) FROM {table} ORDER BY number").to_arrow_reader(size)
+            for table in ("documents", "phrases", "mentions"):
+                rows = database.sql(IN_ORDER.format(table)).to_arrow_reader(ROWS_PER_BATCH)
                 write_arrow(version / f"{table}.arrow", rows.schema, rows)
-            rows = database.sql("SELECT effect, number FROM mentions ORDER BY ALL").to_arrow_reader(
-                NARROW_ROWS_PER_BATCH
-            )
-            write_arrow(version / "by_effect.arrow", rows.schema, rows)
+            _write_whole(database.sql(IN_ORDER.format("concepts")), version / "concepts.arrow")
+            _write_whole(database.sql("SELECT effect, number FROM mentions ORDER BY ALL"), version / "by_effect.arrow")
             for table, columns in EDGE_TABLES.items():
                 _write_edges(database, version / f"{table}.arrow", columns)
     except duckdb.IOException as error:
@@ -112,6 +109,12 @@ def _apply_terms(database: duckdb.DuckDBPyConnection, version: Path, vocabulary:
         write_arrow(version / f"{name}.arrow", table.schema, table.to_batches())
         database.register(name, table)
     database.execute(sql("terms"))
+
+
+def _write_whole(rows: duckdb.DuckDBPyRelation, path: Path) -> None:
+    """A reader uses the columns of a single batch where they lie, but must copy several to join them."""
+    table = rows.to_arrow_table().combine_chunks()
+    write_arrow(path, table.schema, table.to_batches())
 
 
 def _write_edges(database: duckdb.DuckDBPyConnection, path: Path, columns: dict[str, str]) -> None:
