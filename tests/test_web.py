@@ -85,7 +85,7 @@ def test_filters_and_the_timeline(page):
     page.locator("[name=field]").select_option("region")
     page.locator("[name=value]").fill("north")
     page.keyboard.press("Enter")
-    expect(page.locator("cite")).to_have_text(["d0"])
+    expect(page.locator("cite")).to_have_text(["documents.jsonl: d0"])
 
 
 def test_more_quotes_come_on_request(page):

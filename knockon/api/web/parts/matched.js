@@ -20,3 +20,9 @@ export function undatedNote(undated) {
 export function readings(factors) {
   return section("How each factor was read", [h("div.readings", factors.map(matched))]);
 }
+
+/** What a map left out. Advice that names an option of the command line is of no use here. */
+export function notes(given) {
+  const note = (text) => h("p.faint", text.replace(/[.;] --[a-z].*/, "."));
+  return section("Notes", given.map(note));
+}

@@ -4,7 +4,7 @@ import { h, section } from "../dom.js";
 import { arrowRow, ends } from "../parts/arrows.js";
 import { route } from "../parts/chain.js";
 import { download } from "../parts/download.js";
-import { readings, undatedNote } from "../parts/matched.js";
+import { notes, readings, undatedNote } from "../parts/matched.js";
 import { stage } from "../parts/picture.js";
 import { quotes } from "../parts/quotes.js";
 import { counted } from "../words.js";
@@ -23,10 +23,7 @@ export function audit(found, fetchAs) {
     ),
     h("p.faint", "Choose an arrow for its quotes."),
     section("Save", [download([{ name: "html", extension: ".html" }], fetchAs)]),
-    section(
-      "Notes",
-      found.notes.map((note) => h("p.faint", note)),
-    ),
+    notes(found.notes),
   ];
   const details = (finding) => [ends(finding), h("p", badge(finding.status)), reasons(finding)];
   const row = (finding) =>

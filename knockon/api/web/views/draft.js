@@ -3,7 +3,7 @@
 import { h, section } from "../dom.js";
 import { arrowDetails, arrowRow } from "../parts/arrows.js";
 import { download } from "../parts/download.js";
-import { readings, undatedNote } from "../parts/matched.js";
+import { notes, readings, undatedNote } from "../parts/matched.js";
 import { stage } from "../parts/picture.js";
 import { counted } from "../words.js";
 
@@ -17,10 +17,7 @@ export function draft(chart, fetchAs, formats) {
         : "The documents link none of these; see how they were read.",
     ),
     section("Save", [download(formats, fetchAs)]),
-    section(
-      "Notes",
-      chart.notes.map((note) => h("p.faint", note)),
-    ),
+    notes(chart.notes),
   ];
   return [
     undatedNote(chart.undated),

@@ -6,7 +6,7 @@ import { exampleArrows } from "../examples.js";
 import { arrowDetails } from "../parts/arrows.js";
 import { download } from "../parts/download.js";
 import { chosenFilters, filterFields, labelled } from "../parts/filters.js";
-import { matched, undatedNote } from "../parts/matched.js";
+import { matched, notes, undatedNote } from "../parts/matched.js";
 import { phraseBox } from "../parts/phrase-box.js";
 import { stage } from "../parts/picture.js";
 import { empty, later } from "../parts/states.js";
@@ -110,10 +110,7 @@ async function map(shape, shock) {
     h("div.row", undo("expand", "expanded"), undo("hide", "hid")),
     section("Read as", chart.matched.map(matched)),
     section("Save", [download(formats, (format) => request("export", { ...shape, format }))]),
-    section(
-      "Notes",
-      chart.notes.map((note) => h("p.faint", note)),
-    ),
+    notes(chart.notes),
   ];
   const drawn = stage(chart.svg, {
     nothing: knockOn ? () => whatIf(knockOn) : overview,

@@ -2,6 +2,7 @@
 
 import { go, link } from "../address.js";
 import { fill, form, h, section, select } from "../dom.js";
+import { exampleArrows } from "../examples.js";
 import { labelled } from "../parts/filters.js";
 import { empty, later } from "../parts/states.js";
 import { get, getOnce, post } from "../service.js";
@@ -19,7 +20,7 @@ export function queryView(params) {
 }
 
 async function page(params) {
-  const [cookbook, examples] = await Promise.all([getOnce("cookbook"), getOnce("examples")]);
+  const cookbook = await getOnce("cookbook");
   const language = params.get("language") === "sparql" ? "sparql" : "cypher";
   const own = params.has("query") && {
     query: params.get("query"),
@@ -29,7 +30,7 @@ async function page(params) {
   const recipe = cookbook.find(({ name }) => name === params.get("recipe")) ?? cookbook[0];
   const asked = own || {
     query: recipe[language].trim(),
-    near: await fittingWords(recipe.near, examples[0]),
+    near: await fittingWords(recipe.near),
     param: recipe.parameters,
   };
   const tab = ([name, label]) =>
@@ -69,9 +70,11 @@ function named(params, kind) {
 }
 
 /** The cookbook's words suit the sample. In a graph that lacks any of them, an example's take their place. */
-async function fittingWords(near, example) {
+async function fittingWords(near) {
   const isKnown = async (words) => (await get("suggest", { text: words })).some(({ phrase }) => phrase === words);
-  if (!example || (await Promise.all(Object.values(near).map(isKnown))).every(Boolean)) return near;
+  if ((await Promise.all(Object.values(near).map(isKnown))).every(Boolean)) return near;
+  const [example] = await exampleArrows();
+  if (!example) return near;
   return Object.fromEntries(Object.keys(near).map((name, at) => [name, example[name] ?? Object.values(example)[at]]));
 }
 

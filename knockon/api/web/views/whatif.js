@@ -3,6 +3,7 @@
 import { changed } from "../address.js";
 import { h, section } from "../dom.js";
 import { trendMark } from "../parts/chain.js";
+import { notes } from "../parts/matched.js";
 import { quote } from "../parts/quotes.js";
 import { TRENDS } from "../words.js";
 
@@ -40,7 +41,7 @@ export function whatIf(found) {
     section("Knock-on effects", found.effects.map(effect)) ||
       h("p", "Nothing on this map follows from it; expand the node to look further."),
     section("Loops", found.loops.map(loop)),
-    found.notes.map((note) => h("p.faint", note)),
+    notes(found.notes),
   ];
 }
 
