@@ -108,3 +108,12 @@ def test_a_row_without_a_title_is_cited_with_its_file(cli, tmp_path):
     (tmp_path / "notes.csv").write_text("id,text\n7,The drought caused crop failures.\n")
     cli("build", tmp_path / "notes.csv", "-g", tmp_path / "graph")
     assert "notes.csv: 7" in cli("ask", "drought", "crop failures", "-g", tmp_path / "graph").stdout
+
+
+def test_a_long_table_is_answered_in_order_by_several_processes(cli, sample_graph, tmp_path):
+    factors = ["drought", "crop failures", "food prices", "protests", "tariffs", "fewer imports"]
+    pairs = [(cause, effect) for cause in factors for effect in factors] * 8
+    (tmp_path / "pairs.csv").write_text("cause,effect\n" + "".join(f"{cause},{effect}\n" for cause, effect in pairs))
+    run = cli("ask", "--pairs", tmp_path / "pairs.csv", "--json", "-g", sample_graph.location.folder)
+    printed = [(line["cause"], line["effect"], line["verdict"]) for line in map(json.loads, run.stdout.splitlines())]
+    assert printed == [(one.cause, one.effect, one.verdict) for one in sample_graph.ask_pairs(pairs)]

@@ -1,5 +1,6 @@
 """Commands that put questions to a graph."""
 
+from collections.abc import Iterable
 from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -44,9 +45,17 @@ def ask(
         raise UsageError('Give either a question, as in `knockon ask drought "crop failure"`, or --pairs with a table.')
     options: dict[str, Any] = {"hops": hops, "quotes": quotes, "since": since, "until": until, "where": where}
     with progress_bar() if method else nullcontext(silent) as progress:
-        options |= {"method": method, "thresholds": threshold or (), "progress": progress}
         opened = open_graph(graph)
-        answers = opened.ask_pairs(pairs, **options) if pairs else iter([opened.ask(cause or "", effect, **options)])
+        if method or threshold:
+            options |= {"method": method, "thresholds": threshold or (), "progress": progress}
+        if not pairs:
+            answers: Iterable[Answer | MethodAnswer] = [opened.ask(cause or "", effect, **options)]
+        elif method or threshold:
+            answers = opened.ask_pairs(pairs, **options)
+        else:
+            from knockon.api.cli import batches
+
+            answers = batches.answers(opened, pairs, options)
     for answer in answers:
         show_json(answer) if json else _show_answer(answer, briefly=pairs is not None)
 
