@@ -9,7 +9,16 @@ from knockon.ontology.concepts import base_form
 from knockon.ontology.words import word_lines
 
 _NEGATING = ("un", "in", "im", "il", "ir", "dis", "non", "de", "anti", "mal", "counter")
-_OPPOSED = (("hyper", "hypo"), ("over", "under"), ("in", "ex"), ("micro", "macro"), ("pre", "post"), ("endo", "exo"))
+_OPPOSED = (
+    ("re", "de"),
+    ("af", "de"),
+    ("hyper", "hypo"),
+    ("over", "under"),
+    ("in", "ex"),
+    ("micro", "macro"),
+    ("pre", "post"),
+    ("endo", "exo"),
+)
 _NEGATIONS = frozenset({"non", "anti", "no", "not", "without"})
 _LABEL = re.compile(r"[a-z]|[a-z]?\d+[a-z]?|[iv]{2,3}")  # type 1, vitamin b12, stage ii
 

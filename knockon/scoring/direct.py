@@ -13,7 +13,7 @@ from knockon.scoring.topics import CLOSE, Topic
 
 MOST_CHECKED = 150  # pairs of concepts, the nearest first
 LEAST_MATCH = 0.48  # of both sides together
-LEAST_IN_CONTEXT = 0.55
+LEAST_IN_CONTEXT = 0.7  # below it, about half the sentences do not answer the question
 IN_CONTEXT_DISCOUNT = 0.7  # so that what passed only the second look is never a sure match
 _LAG = re.compile(r"\b(yet|so far|thus far|to date)\b", re.IGNORECASE)
 _CONJUNCTION_YET = re.compile(r"(^|[,;]|\band)\s*yet\b", re.IGNORECASE)
