@@ -131,7 +131,11 @@ def test_a_rerun_goes_on_from_finished_parts(spark, docs, tmp_path):
 
 def test_a_frame_is_read_and_updated_like_a_file(spark, tmp_path):
     schema = "id int, body string, date date, meta struct<district: string>"
-    rows = [(1, DROUGHT, datetime.date(2020, 1, 2), {"district": "North"}), (2, SECRET, None, None), (3, "", None, None)]
+    rows = [
+        (1, DROUGHT, datetime.date(2020, 1, 2), {"district": "North"}),
+        (2, SECRET, None, None),
+        (3, "", None, None),
+    ]
     graph = CausalGraph(tmp_path / "graph")
 
     def build(rows, **options):
