@@ -22,14 +22,19 @@ WARM_UP = 20  # questions, left out of the times
 
 
 def verdicts(title: str, graph: CausalGraph, pairs: list[tuple[str, str]]) -> list[str]:
-    """Each question is asked once, so only a phrase that the file itself repeats is found in a cache."""
-    found, milliseconds = [], []
-    for cause, effect in pairs:
+    """A phrase is remembered once it has been matched, so questions with two new phrases are also timed apart."""
+    found, seen, every, fresh = [], set(), [], []
+    for number, pair in enumerate(pairs):
         started = time.perf_counter()
-        found.append(graph.ask(cause, effect).verdict)
-        milliseconds.append(1000 * (time.perf_counter() - started))
-    median, slow = np.percentile(milliseconds[min(WARM_UP, len(pairs) // 2) :], [50, 95])
-    print(f"{title:7}median {median:.0f} ms, 95th percentile {slow:.0f} ms", flush=True)
+        found.append(graph.ask(*pair).verdict)
+        if number >= min(WARM_UP, len(pairs) // 2):
+            every.append(1000 * (time.perf_counter() - started))
+            fresh += every[-1:] * seen.isdisjoint(pair)
+        seen.update(pair)
+    for kind, milliseconds in (("questions", every), ("with two new phrases", fresh)):
+        if milliseconds:
+            median, slow = np.percentile(milliseconds, [50, 95])
+            print(f"{title:7}{len(milliseconds)} {kind}: median {median:.0f} ms, 95th percentile {slow:.0f} ms")
     return found
 
 

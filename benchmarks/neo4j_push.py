@@ -100,13 +100,16 @@ def take_out_a_typical_document(graph: CausalGraph) -> None:
     graph.remove(documents["key"][int(np.abs(mentions - mentions.mean()).argmin())].as_py())
 
 
-def compare(before: CausalGraph, after: CausalGraph) -> None:
+def compare(before: CausalGraph, after: CausalGraph, late_indexes: bool) -> None:
     info = before.info()
     print(f"{info.documents:,} documents, {info.mentions:,} mentions, {info.concepts:,} concepts")
     timed("similarity links, which both loads then find made", lambda: similar_phrases(snapshot(before)))
     with new_server() as server:
+        if not late_indexes:
+            search_indexes(server)
         plain = timed("plain UNWIND … MERGE", lambda: plain_load(server, StoredGraph(snapshot(before))))
-        plain += timed("its search indexes", lambda: search_indexes(server))
+        if late_indexes:
+            plain += timed("its search indexes", lambda: search_indexes(server))
     with new_server() as server:
         first = timed("first push, with its search indexes", lambda: before.push(server.address))
         linking = timed("similarity links after one more document", lambda: similar_phrases(snapshot(after)))
@@ -121,15 +124,16 @@ def compare(before: CausalGraph, after: CausalGraph) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("graph", type=Path)
-    graph = parser.parse_args().graph
+    parser.add_argument("--late-indexes", action="store_true", help="the plain load makes its search indexes last")
+    given = parser.parse_args()
     os.environ |= {"NEO4J_USERNAME": "neo4j", "NEO4J_PASSWORD": secrets.token_hex()}
     with tempfile.TemporaryDirectory() as scratch:
         before, after = (
-            CausalGraph(shutil.copytree(graph, Path(scratch, name), ignore=shutil.ignore_patterns("cache-*")))
+            CausalGraph(shutil.copytree(given.graph, Path(scratch, name), ignore=shutil.ignore_patterns("cache-*")))
             for name in ("before", "after")
         )
         take_out_a_typical_document(before)
-        compare(before, after)
+        compare(before, after, given.late_indexes)
 
 
 if __name__ == "__main__":

@@ -35,7 +35,7 @@ def _write(snapshot: Snapshot, folder: Path) -> None:
     order = np.lexsort((-uses, group))
     bounds = np.searchsorted(group[order], np.arange(2 * len(snapshot.concepts) + 1))
     sizes = np.diff(bounds)
-    one, other, cosines = _near_concepts(snapshot)
+    one, other, cosines = _near_concepts(snapshot, sizes.reshape(-1, 2) > 0)
     found: list[Pairs] = []
     for rank in range(COMMONEST_WORDINGS):
         later = np.flatnonzero(np.arange(len(order)) > bounds[group[order]] + rank)
@@ -51,8 +51,11 @@ def _write(snapshot: Snapshot, folder: Path) -> None:
     write_arrow(folder / "links.arrow", links.schema, links.to_batches())
 
 
-def _near_concepts(snapshot: Snapshot) -> Pairs:
-    """Each concept with its nearest few, less opposites, siblings, and what terms call distinct."""
+def _near_concepts(snapshot: Snapshot, ways: NDArray[np.bool_]) -> Pairs:
+    """Each concept with its nearest few, less opposites, siblings, and what terms call distinct.
+
+    `ways` says which ways a concept's phrases move; two concepts with none in common need no judging.
+    """
     if not len(snapshot.concepts):
         return np.empty(0, np.intp), np.empty(0, np.intp), np.empty(0, np.float32)
     keys = snapshot.concepts["key"].to_pylist()
@@ -62,6 +65,7 @@ def _near_concepts(snapshot: Snapshot) -> Pairs:
     one, other, cosines = map(np.concatenate, zip(*found, strict=True))
     order = np.lexsort((other, -cosines, one))
     nearest = order[np.arange(len(order)) - np.searchsorted(one[order], one[order]) < NEAREST_CONCEPTS]
+    nearest = nearest[(ways[one[nearest]] & ways[other[nearest]]).any(1)]
     one, other, cosines = one[nearest], other[nearest], cosines[nearest]
     # Most pairs are found from both ends, and judging one is the slow part.
     pairs, pair = np.unique(np.minimum(one, other) * len(keys) + np.maximum(one, other), return_inverse=True)

@@ -42,9 +42,9 @@ class Claim:
             if not self.is_up_to_date:
                 transaction.run(cypher("set_state"), state=pushed | {"push": self._push, "finished": False})
 
-    def has_none(self, element: Node | Edge) -> bool:
-        """Then nothing needs looking for before it is created."""
-        return not self.counts[element] and element not in self.retired
+    def is_as_recorded(self, element: Node | Edge) -> bool:
+        """Then a row that the ledger lacks need not be looked for before it is created."""
+        return self.counts[element] == len(self.ledgers[element]) and element not in self.retired
 
     def has_lost_rows(self, element: Node | Edge) -> bool:
         """Someone deleted them, and the ledger cannot tell which."""

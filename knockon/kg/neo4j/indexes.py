@@ -9,7 +9,7 @@ from knockon.ontology.errors import KnockonError
 from knockon.ontology.progress import Progress, silent
 from knockon.ontology.schema import Node
 
-CHECK_EVERY = 0.5  # seconds
+CHECK_EVERY = 0.25  # seconds
 
 
 class Indexes:

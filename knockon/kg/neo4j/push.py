@@ -12,7 +12,7 @@ from knockon.kg.similarity import similar_phrases
 from knockon.kg.snapshot import Snapshot
 from knockon.ontology.plain import to_json
 from knockon.ontology.progress import Progress, silent
-from knockon.ontology.schema import CONCEPT, EDGES, NODES
+from knockon.ontology.schema import CONCEPT, EDGES, EFFECT, NODES
 
 
 @dataclass(frozen=True)
@@ -36,13 +36,16 @@ def push(folder: FolderSource, address: str, replace: bool = False, progress: Pr
         return Pushed(server.address, {}, {})
     claim.tidy_ledgers()
     writer = Writer(claim, StoredGraph(folder.snapshot), lambda done: progress("Pushing", done, total))
-    for node in sorted(NODES, key=lambda node: node != CONCEPT):  # the vector index takes longest
-        if not claim.has_none(node):
+    # The server fills indexes while rows arrive: the vector index first, and the others when that is about done.
+    for node in sorted(NODES, key=lambda node: node != CONCEPT):
+        if claim.counts[node] or node in claim.retired:  # some will be looked up
             indexes.create_unique(node)
         writer.write(node)
-        indexes.create(node)  # the server fills them while the rest arrives
+        (indexes.create if node == CONCEPT else indexes.create_unique)(node)
     for edge in EDGES:
         writer.write(edge)
+        if edge == EFFECT:
+            indexes.create(*NODES)
     for edge in EDGES:
         writer.remove_edges(edge)
     for node in NODES:

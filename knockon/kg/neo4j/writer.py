@@ -34,17 +34,14 @@ class Writer:
         self._keys: dict[Node, tuple[pa.Array, pa.Array]] = {}
 
     def write(self, element: Node | Edge) -> None:
-        ledger, everything = self._claim.ledgers[element], self._claim.has_lost_rows(element)
-        verb = "create" if self._claim.has_none(element) else "merge"
         for outline in self._graph.outlines(element):
             entries = self._graph.entries(element, outline)
-            changed = ledger.changed(entries) | everything
-            self._advance(len(outline) - int(changed.sum()))
-            entries = entries[changed]
-            for whole in filled(self._graph.snapshot, element, outline.filter(changed)):
-                for batch in write_sized(whole):
-                    self._send(element, verb, batch, entries[: len(batch)])
-                    entries = entries[len(batch) :]
+            new, changed = self._claim.ledgers[element].compare(entries)
+            if not self._claim.is_as_recorded(element):
+                new, changed = np.zeros_like(new), new | changed | self._claim.has_lost_rows(element)
+            self._advance(len(outline) - int((new | changed).sum()))
+            self._send_all(element, "create", outline.filter(new), entries[new])
+            self._send_all(element, "merge", outline.filter(changed), entries[changed])
 
     def remove_edges(self, edge: Edge) -> None:
         for entries in self._unwanted(edge):
@@ -56,25 +53,31 @@ class Writer:
         for entries in self._unwanted(node):
             self._remove("remove_nodes", node, entries, {"keys": self._keys_of(node, entries["start"])})
 
+    def _send_all(self, element: Node | Edge, verb: str, outline: pa.RecordBatch, entries: Entries) -> None:
+        for whole in filled(self._graph.snapshot, element, outline):
+            for batch in write_sized(whole):
+                self._send(element, verb, batch, entries[: len(batch)])
+                entries = entries[len(batch) :]
+                self._advance(len(batch))
+
     def _send(self, element: Node | Edge, verb: str, batch: pa.RecordBatch, entries: Entries) -> None:
         columns = parameters(batch) | {"size": len(batch)}
         columns |= {name: Unlogged(self._ids_of(node, columns[name])) for name, node in ends_of(element).items()}
         numbers = columns.pop("number", None)
         with self._claim.recording(element, entries) as transaction:
             if isinstance(element, Edge):
-                transaction.run(cypher(f"{verb}_edges", element), columns).consume()
+                transaction.run(cypher(f"{verb}_edges", element), rows=columns).consume()
             else:
                 if element in self._claim.retired:
-                    transaction.run(cypher("revive_nodes", element), {element.key: columns[element.key]})
-                (self._ids[element][numbers],) = transaction.run(cypher(f"{verb}_nodes", element), columns).value()
+                    transaction.run(cypher("revive_nodes", element), rows={element.key: columns[element.key]})
+                (self._ids[element][numbers],) = transaction.run(cypher(f"{verb}_nodes", element), rows=columns).value()
         self.written[name_of(element)] += len(batch)
-        self._advance(len(batch))
 
     def _ids_of(self, node: Node, numbers: list[int]) -> list[int]:
         known, wanted = self._ids[node], np.array(numbers)
         if len(unknown := np.unique(wanted[known[wanted] == UNKNOWN])):
             keys = self._graph.keys(node).take(unknown).to_pylist()
-            ((found, ids),) = self._claim.server.run(cypher("find_nodes", node), keys=keys)
+            ((found, ids),) = self._claim.server.run(cypher("find_nodes", node), rows={"keys": keys})
             known[unknown[found]] = ids
         return known[wanted].tolist()
 
@@ -82,9 +85,10 @@ class Writer:
         entries = self._claim.ledgers[element].unwanted()
         return [entries[first : first + ROWS_PER_WRITE] for first in range(0, len(entries), ROWS_PER_WRITE)]
 
-    def _remove(self, statement: str, element: Node | Edge, entries: Entries, given: dict[str, Any]) -> None:
+    def _remove(self, statement: str, element: Node | Edge, entries: Entries, rows: dict[str, Any]) -> None:
         with self._claim.recording(element, entries) as transaction:
-            transaction.run(cypher(statement, element), given, blank=dict.fromkeys(own_properties(element))).consume()
+            blank = dict.fromkeys(own_properties(element))
+            transaction.run(cypher(statement, element), rows=rows, blank=blank).consume()
         self.removed[name_of(element)] += len(entries)
 
     def _keys_of(self, node: Node, numbers: Ids) -> list[str | None]:

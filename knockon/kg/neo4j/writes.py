@@ -27,16 +27,16 @@ def cypher(name: str, element: Node | Edge | None = None) -> str:
 def _blanks(element: Node | Edge) -> dict[str, str]:
     special = [cypher(f"set_{one.kind}") for one in element.properties if one.kind in ("map", "vector")]
     values = [
-        f"{one.name}: {_CONVERTED.get(one.kind, '')}(${one.name}[i])"
+        f"{one.name}: {_CONVERTED.get(one.kind, '')}($rows.{one.name}[i])"
         for one in element.properties
         if one.kind not in ("map", "vector")
     ]
     blanks = {"name": name_of(element), "lower": name_of(element).lower(), "more": " ".join(special)}
     if isinstance(element, Node):
-        values += [f"{name}: ${name}[i]" for name in PRIVATE.get(element, ())]
+        values += [f"{name}: $rows.{name}[i]" for name in PRIVATE.get(element, ())]
         blanks |= {"key": element.key, "forget": cypher("forget_meta") if element == DOCUMENT else ""}
     else:
         for role, node in (("start", element.start), ("end", element.end)):
             blanks |= {role: node.label, f"{role}_key": node.key}
-        blanks["identity"] = "sign: $sign[i]" if element == INFLUENCES else ""
+        blanks["identity"] = "sign: $rows.sign[i]" if element == INFLUENCES else ""
     return blanks | {"values": ", ".join(values)}
