@@ -153,6 +153,7 @@ def reworded(build_graph):
         "Mosquito bites cause Zika infection.",
         "Diarrhoea causes dehydration.",
         "Sanctions reduced oil exports.",
+        "Deforestation causes soil erosion.",
     )
 
 
@@ -160,7 +161,7 @@ def reworded(build_graph):
     ("cause", "effect", "verdict"),
     [
         ("air pollution", "respiratory disease", "yes"),
-        ("drought", "higher grain prices", "yes"),
+        ("reforestation", "soil erosion", "unknown"),
         ("drought", "higher house prices", "unknown"),
         ("asbestos", "skin cancer", "unknown"),
         ("mosquito bites", "dengue fever", "unknown"),

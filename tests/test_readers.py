@@ -157,6 +157,13 @@ def test_scalar_fields_become_meta(read):
     assert document.meta == {"n": "3", "ok": "true", "folder": "own", "k": "v"}
 
 
+def test_a_map_in_parquet_becomes_meta(read):
+    meta = pyarrow.array([[("district", "Sud")]], pyarrow.map_(pyarrow.string(), pyarrow.string()))
+    pyarrow.parquet.write_table(pyarrow.table({"text": [DROUGHT], "meta": meta}), stream := io.BytesIO())
+    (document,) = read("a.parquet", stream.getvalue())
+    assert document.meta["district"] == "Sud"
+
+
 def test_ids_by_content_survive_new_rows_and_columns(read):
     (alone,) = read("a.csv", separated([["text"], [DROUGHT]]))
     top, same, twin = read("a.csv", separated([["text", "place"], [FLOOD, "Sud"], [DROUGHT, "Sud"], [DROUGHT, "Est"]]))

@@ -40,7 +40,8 @@ def placed(lessons: Lessons, folder: Path, old: Manifest, parts: list[str], text
     sentences = {correction.sentence for correction in lessons.corrections}
     known = read_places(folder / old.version) if old.version else {}
     places = {sentence: known[sentence] for sentence in sentences & known.keys()}
-    new_parts = [part for part in parts if part not in set(old.parts)]
+    old_parts = set(old.parts)
+    new_parts = [part for part in parts if part not in old_parts]
     find_places(sentences - known.keys(), stored_texts(folder, old.parts), places)
     find_places(sentences, stored_texts(folder, new_parts), places)
     left = {sentence: {place for place in found if place[0] in texts} for sentence, found in places.items()}

@@ -49,6 +49,11 @@ class Chain:
         return math.prod(int(hops.sign[hop]) for hops, hop in self.ahead + self.behind)
 
     @property
+    def match(self) -> float:
+        """How well the worst fitting step matches what it starts from."""
+        return min(float(hops.claims_of(hop).match.max()) for hops, hop in self.ahead + self.behind)
+
+    @property
     def through(self) -> set[int]:
         return {int(hops.far[hop]) for hops, hop in self.ahead + self.behind}
 

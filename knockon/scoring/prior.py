@@ -19,7 +19,7 @@ class Prior(NamedTuple):
     linked: float  # these two, against a cause and an effect paired by chance
     direction: float  # the first causes the second, against the reverse
     same_sign: float  # they move together, against apart
-    causal: float  # they are linked, against only sharing a sentence
+    causal: float  # they are linked, against only standing near each other
 
 
 def roles(vector: Floats) -> Floats:

@@ -17,7 +17,8 @@ OUTWEIGHS = 1.25  # one source against another is a dispute, whichever was read 
 DROWNS = 4  # times as much support for the reverse
 SURE_MATCH, AMPLE = 0.82, 3  # evidence with neither this match nor this support is thin, and must also be likely
 DOUBTFUL, LIKELY = 0.5, 1.3  # log odds
-STRONG_STEP, FAINT_STEP = 0.37, 0.22  # geometric mean weights of a chain's steps
+STRONG_STEP, FAINT_STEP = 0.37, 0.25  # geometric mean weights of a chain's steps
+LEAST_CHAIN_MATCH = 0.7
 PLAUSIBLE = 0.3  # a score
 CROWDED = 400  # links from the cause times links to the effect; among more, some meet by chance
 
@@ -57,12 +58,13 @@ def _has_sound_chain(case: Case, likely: Odds) -> bool:
         return False
     best = case.agreeing[0]
     rival = max((chain.weight for chain in case.disagreeing), default=0)
-    if best.weight < max(FAINT_STEP ** len(best), OUTWEIGHS * rival):
+    if best.weight < max(FAINT_STEP ** len(best), OUTWEIGHS * rival) or best.match < LEAST_CHAIN_MATCH:
         return False
     if best.weight >= STRONG_STEP ** len(best) and len(best.ahead[0][0]) * len(best.behind[0][0]) <= CROWDED:
         return True
     return likely.score >= PLAUSIBLE and all(
-        min(step.direction, step.linked) > 0 and sign * step.same_sign > -DOUBTFUL for step, sign in step_priors(best)
+        min(step.direction, step.linked) > DOUBTFUL and sign * step.same_sign > -DOUBTFUL
+        for step, sign in step_priors(best)
     )
 
 

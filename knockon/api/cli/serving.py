@@ -9,8 +9,6 @@ from knockon.api.cli.options import Graph, app, open_graph
 from knockon.api.cli.output import show
 from knockon.ontology.plural import counted
 
-USUAL_WORKERS = 4  # at most, since each holds its own models and caches
-
 
 @app.command()
 def serve(
@@ -23,11 +21,11 @@ def serve(
 ) -> None:
     """Serve the web page and the HTTP interface, read-only."""
     from knockon.api.http import server
-    from knockon.kg.workers import cores
+    from knockon.api.processes import usual_processes
 
     token, opened = server.token_for(host), open_graph(graph)
     documents = counted(opened.info().documents, "document")
     opened.suggest("warm start")  # loads the embedder and the index before the first question
     with server.listen(host, port) as listener, suppress(KeyboardInterrupt):
         show(f"Serving {documents} at {server.url_of(listener)} until you press Ctrl+C.", stderr=True)
-        server.service(opened, token, workers or min(cores(), USUAL_WORKERS)).run([listener])
+        server.service(opened, token, workers or usual_processes()).run([listener])

@@ -5,13 +5,9 @@ And a run of the embedder costs little more for many phrases than for one, so th
 """
 
 import asyncio
-import multiprocessing
-import os
-import signal
 import threading
 from collections.abc import Callable
 from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
-from functools import cache
 from operator import methodcaller
 from typing import Any
 
@@ -20,6 +16,7 @@ from fastapi.concurrency import run_in_threadpool
 
 from knockon.api.graph import CausalGraph
 from knockon.api.http.errors import reply
+from knockon.api.processes import opened, worker_pool
 from knockon.ontology.concepts import meaning
 from knockon.scoring.topics import names_to_embed
 from knockon.scoring.vectors import vectors_of
@@ -28,7 +25,6 @@ Question = Callable[[CausalGraph], Any]
 AT_ONCE = 2  # in each process
 
 _embedding = threading.Lock()  # a question whose phrases are being embedded waits for that
-_opened = cache(CausalGraph)
 
 
 class Desk:
@@ -66,7 +62,7 @@ class Worker(Desk):
     _pool: ProcessPoolExecutor | None = None
 
     async def _run(self, question: Question, coming: list[str]) -> Response:
-        pool = self._pool = self._pool or ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _tie_to_parent)
+        pool = self._pool = self._pool or worker_pool(1)
         try:
             return await asyncio.wrap_future(pool.submit(_replied_at, self.graph.location.address, question, coming))
         except BrokenProcessPool:  # the system killed it, as it may when memory is short
@@ -102,13 +98,4 @@ def _replied(graph: CausalGraph, question: Question, coming: list[str]) -> Respo
 
 
 def _replied_at(address: str, question: Question, coming: list[str]) -> Response:
-    return _replied(_opened(address), question, coming)
-
-
-def _tie_to_parent() -> None:
-    def end_with(parent: multiprocessing.process.BaseProcess) -> None:
-        parent.join()
-        os._exit(0)
-
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C reaches every process, and the service stops its own workers
-    threading.Thread(target=end_with, args=[multiprocessing.parent_process()], daemon=True).start()
+    return _replied(opened(address), question, coming)

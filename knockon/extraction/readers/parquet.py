@@ -18,5 +18,6 @@ def parquet_rows(path: Path) -> Iterator[Row]:
         unpacked = sum(file.metadata.row_group(group).total_byte_size for group in range(file.num_row_groups))
         check_unpacked_size(path, unpacked, LARGEST_STREAMED)
         names = [name for name in file.schema_arrow.names if not name.startswith("__index_level_")]
-        items = (item for batch in file.iter_batches(_BATCH_ROWS, columns=names) for item in batch.to_pylist())
+        batches = file.iter_batches(_BATCH_ROWS, columns=names)
+        items = (item for batch in batches for item in batch.to_pylist(maps_as_pydicts="lossy"))
         yield from (object_row(number, item) for number, item in enumerate(items, 1))
