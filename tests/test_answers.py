@@ -96,6 +96,23 @@ def test_signs_stances_and_near_misses(claims, cause, effect, verdict, mirrored)
     assert verdict != "no" or answer.against
 
 
+@pytest.mark.parametrize(
+    ("sentence", "verdict"),
+    [
+        ("The sanctions have still not led to bank failures.", "unknown"),
+        ("So far, the sanctions have not led to bank failures.", "unknown"),
+        ("The sanctions have not led to bank failures, for now.", "unknown"),
+        ("The sanctions did not cause the bank failures, the worst to date.", "no"),
+        ("Prices have not yet moved, but the sanctions did not cause bank failures.", "no"),
+        ("Yet the sanctions did not cause bank failures.", "no"),
+    ],
+)
+def test_only_a_lag_in_the_denials_own_clause_spares_a_no(build_graph, sentence, verdict):
+    answer = build_graph(sentence).ask("sanctions", "bank failures")
+    assert answer.verdict == verdict
+    assert [quote.stance for quote in answer.against] == ["denied"] * (verdict == "no")
+
+
 def test_a_contested_yes_cites_both_sides(claims):
     answer = claims.ask("subsidies", "smuggling")
     assert (answer.verdict, answer.contested, answer.count, answer.sources, answer.c_score) == ("yes", True, 2, 2, 3)
@@ -126,6 +143,17 @@ def test_scores_rank_stated_links_above_others(claims):
         ("Is lung cancer caused by smoking?", ("smoking", "lung cancer")),
         ("Could the recession have been caused by sunspots?", ("sunspots", "the recession")),
         ("drought -> famine", ("drought", "famine")),
+        ("Could an increase in wheat prices spark riots?", ("an increase in wheat prices", "riots")),
+        ("Could higher fuel subsidies increase congestion?", ("higher fuel subsidies", "congestion")),
+        ("Could rising fuel costs hurt airlines?", ("rising fuel costs", "less airlines")),
+        ("Could diesel fuel costs raise fares?", ("diesel fuel costs", "fares")),
+        ("Could a rate cut boost growth?", ("a rate cut", "growth")),
+        ("Could storm damage raise premiums?", ("storm damage", "premiums")),
+        ("Could a speed limit cut accidents?", ("a speed limit", "less accidents")),
+        ("Could tariffs increase fuel prices?", ("tariffs", "fuel prices")),
+        ("Could wage rises fuel inflation?", ("wage rises", "inflation")),
+        ("Doesn't smoking cause cancer?", ("smoking", "cancer")),
+        ("Can't smoking cause cancer?", ("smoking", "cancer")),
     ],
 )
 def test_a_whole_question_is_its_two_phrases(claims, question, phrases):
@@ -154,6 +182,11 @@ def reworded(build_graph):
         "Diarrhoea causes dehydration.",
         "Sanctions reduced oil exports.",
         "Deforestation causes soil erosion.",
+        "Debt raises divorce rates.",
+        "Storms cause primary school closures.",
+        "Obesity causes type 2 diabetes.",
+        "Umbrellas cause rain.",
+        "Free school meals reduce malnutrition.",
     )
 
 
@@ -163,6 +196,11 @@ def reworded(build_graph):
         ("air pollution", "respiratory disease", "yes"),
         ("reforestation", "soil erosion", "unknown"),
         ("drought", "higher house prices", "unknown"),
+        ("debt", "higher marriage rates", "unknown"),
+        ("storms", "secondary school closures", "unknown"),
+        ("obesity", "type II diabetes", "yes"),
+        ("umbrellas", "rain", "yes"),
+        ("free school meals", "less malnutrition", "yes"),
         ("asbestos", "skin cancer", "unknown"),
         ("mosquito bites", "dengue fever", "unknown"),
         ("diarrhoea", "better hydration", "unknown"),

@@ -11,7 +11,7 @@ from pathlib import Path
 from knockon.extraction.candidates import Candidate, Characters, confirmed
 from knockon.extraction.classifier import Classifier
 from knockon.extraction.events import EventList
-from knockon.extraction.gate import Gate
+from knockon.extraction.gate import Gate, is_plainly_causal
 from knockon.extraction.runtime import open_tokenizer
 from knockon.extraction.sentences import sentences
 from knockon.extraction.tagger import Tagger
@@ -78,7 +78,9 @@ class Extractor:
         if self.gate:
             passes = self.gate.scores(read) > self.calibration.gate_threshold
             read = [
-                window for window, passed in zip(read, passes, strict=True) if passed or listed.get(window.sentence)
+                window
+                for window, passed in zip(read, passes, strict=True)
+                if passed or listed.get(window.sentence) or is_plainly_causal(sentences[window.sentence])
             ]
         for batch in self.tagger.read(read):
             for candidate in confirmed(sentences, self.tagger.propose(batch), self.classifier):

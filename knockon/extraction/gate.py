@@ -1,5 +1,6 @@
 """A cheap first look that spares the encoder the sentences that hold no mention."""
 
+import re
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -11,6 +12,17 @@ from knockon.extraction.runtime import open_session
 from knockon.extraction.windows import Window
 
 TOKENS_PER_BATCH = 4000
+SHORT = 10  # words
+_PLAIN = re.compile(r"\b(cause[sd]?|(leads?|led) to|result(s|ed)? in)\b")
+_VERB = re.compile(
+    r"\b((reduc|increas|rais|decreas|improv|damag|driv|creat|produc|promot|induc|provok)(e|es|ed)"
+    r"|(prevent|trigger|inhibit|boost|lower|cut|hurt|harm|worsen|weaken|spark|fuel|curb|slow|affect|disrupt)(s|ed)?)\b"
+)
+
+
+def is_plainly_causal(sentence: str) -> bool:
+    """Such a sentence always passes: the network doubts a plain one whose other words are rare."""
+    return bool(_PLAIN.search(sentence) or (sentence.count(" ") < SHORT and _VERB.search(sentence)))
 
 
 class Gate:

@@ -1,12 +1,12 @@
 """What single sentences say about one topic causing another."""
 
-import re
 from dataclasses import dataclass
 
 import numpy as np
 
 from knockon.kg.source import Links
 from knockon.ontology.filters import Filters
+from knockon.scoring.lags import reports_a_lag
 from knockon.scoring.second_look import chances_in_context, worth_a_look
 from knockon.scoring.tally import Claims
 from knockon.scoring.topics import CLOSE, Topic
@@ -15,8 +15,6 @@ MOST_CHECKED = 150  # pairs of concepts, the nearest first
 LEAST_MATCH = 0.48  # of both sides together
 LEAST_IN_CONTEXT = 0.7  # below it, about half the sentences do not answer the question
 IN_CONTEXT_DISCOUNT = 0.7  # so that what passed only the second look is never a sure match
-_LAG = re.compile(r"\b(yet|so far|thus far|to date)\b", re.IGNORECASE)
-_CONJUNCTION_YET = re.compile(r"(^|[,;]|\band)\s*yet\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -42,7 +40,7 @@ def direct(cause: Topic, effect: Topic, filters: Filters, second_look: bool = Tr
     denials = denied & (sign != -asked) & (~close.mirrored | (sign == 0))
     if denials.any():
         sentences = cause.source.mentions(close.links["mention"][denials].tolist())
-        denials[denials] = [not _LAG.search(_CONJUNCTION_YET.sub("", mention.sentence)) for mention in sentences]
+        denials[denials] = [not reports_a_lag(mention) for mention in sentences]
     opposing = close[denials | (~denied & (sign == -asked))]
     return Direct(near, close[~denied & (sign == asked)], opposing, close[~denied & (sign == 0)])
 

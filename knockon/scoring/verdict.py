@@ -32,7 +32,7 @@ def decide(case: Case) -> tuple[Verdict, bool]:
         return "unknown" if is_stray else "no", False
     if len(supporting) and not _is_stray(case, likely):
         return "yes", False
-    if not len(supporting) and _has_sound_chain(case, likely):
+    if _has_sound_chain(case, likely):
         return "yes", True
     return "unknown", False
 
@@ -129,7 +129,7 @@ def _single_steps(view: View, cause: Topic, effect: Topic) -> list[Chain]:
 def _summary(case: Case, verdict: Verdict, indirect: bool, mirrored: bool, contested: bool) -> str:
     link = f"“{case.cause.phrase}” could cause “{case.effect.phrase}”"
     if verdict == "no":
-        opposing = case.forward.opposing
+        opposing = case.forward.opposing[~case.forward.opposing.mirrored]
         denies = opposing[opposing.links["denied"]].support * 2 >= opposing.support
         return f"No: the documents {'deny' if denies else 'state the opposite of the claim'} that {link}."
     if verdict == "unknown":
