@@ -61,7 +61,7 @@ class Writer:
                 self._advance(len(batch))
 
     def _send(self, element: Node | Edge, verb: str, batch: pa.RecordBatch, entries: Entries) -> None:
-        columns = parameters(batch) | {"size": len(batch)}
+        columns: dict[str, Any] = parameters(batch) | {"size": len(batch)}
         columns |= {name: Unlogged(self._ids_of(node, columns[name])) for name, node in ends_of(element).items()}
         numbers = columns.pop("number", None)
         with self._claim.recording(element, entries) as transaction:
