@@ -188,3 +188,17 @@ def test_command_line_outputs(small, cli):
     table = cli("cypher", query, *options).stdout
     assert "[bold]a=b" in table and "干旱" in table and "\x1b" not in table
     assert cli("cypher", "MATCH (n) DELETE n", *options).status == 2
+
+
+@pytest.mark.parametrize(
+    "test",
+    ["e.sign = m.sign", "a.name STARTS WITH '' AND e.sign = m.sign AND m.cue <> 'x AND y'", "e.sign=m.sign OR false"],
+)
+def test_an_edge_that_closes_a_cycle_is_compared_with_the_right_element(sample_graph, test):
+    cycle = (
+        "MATCH (a:Concept)<-[:ABOUT]-(:Phrase)<-[:CAUSE]-(m:Mention {stance: 'asserted'})-[:EFFECT]->(:Phrase)"
+        "-[:ABOUT]->(b:Concept), (a)-[e:INFLUENCES]->(b) %s RETURN m.id AS id, m.sign, e.sign ORDER BY id"
+    )
+    alike = [row for row in sample_graph.cypher(cycle % "").rows if row[1] == row[2]]
+    assert alike
+    assert list(sample_graph.cypher(cycle % f"WHERE {test}").rows) == alike

@@ -23,7 +23,7 @@ _ALLOWED = "a query may only read the graph, with MATCH, OPTIONAL MATCH, WHERE, 
 
 def checked(query: str) -> str:
     """The query without its comments, so that the engine cannot disagree about where one ends."""
-    pieces = [re.sub(r"[^\r\n]", " ", piece) if _is_comment(piece) else piece for piece in _TOKEN.findall(query)]
+    pieces = [re.sub(r"[^\r\n]", " ", piece) if _is_comment(piece) else piece for piece in tokens_of(query)]
     tokens = [piece for piece in pieces if not piece.isspace()]
     if ";" in tokens[:-1]:
         raise UsageError("Give one statement at a time.")
@@ -42,8 +42,13 @@ def checked(query: str) -> str:
     return "".join(pieces)
 
 
+def tokens_of(query: str) -> list[str]:
+    """White space and comments included, so that they join to the query."""
+    return _TOKEN.findall(query)
+
+
 def parameter_names(query: str) -> list[str]:
-    return [token[1:] for token in _TOKEN.findall(query) if token.startswith("$") and token != "$"]
+    return [token[1:] for token in tokens_of(query) if token.startswith("$") and token != "$"]
 
 
 def _is_comment(piece: str) -> bool:
