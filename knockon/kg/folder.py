@@ -18,6 +18,8 @@ from knockon.ontology.filters import Filters
 from knockon.ontology.records import Document, Mention, mention_of
 from knockon.ontology.vocabulary import Vocabulary
 
+KEPT_PARTS = 32
+
 
 class FolderSource:
     """Its ids are row numbers in the snapshot's tables."""
@@ -28,6 +30,7 @@ class FolderSource:
         self._effects, self._by_effect = (column.to_numpy() for column in snapshot.by_effect.columns)
         self._keys, self._names = (_whole(snapshot.concepts[name]) for name in ("key", "name"))
         self._uses = snapshot.concepts["mentions"].to_numpy()
+        self._texts = lru_cache(KEPT_PARTS)(snapshot.texts)  # passages of one question often share a part
         self._fitting = lru_cache(16)(lambda filters: fitting(snapshot.documents, filters))
 
     @cached_property
@@ -91,7 +94,7 @@ class FolderSource:
     def stretches(self, words: Sequence[str], filters: Filters) -> Iterator[tuple[str, Document, int, int]]:
         for batch in self.snapshot.words.places(words).to_batches(16):
             for place in batch.to_pylist():
-                texts = self.snapshot.texts(self.snapshot.manifest.parts[place["part"]])
+                texts = self._texts(self.snapshot.manifest.parts[place["part"]])
                 numbers = np.flatnonzero(self._text_hashes == texts["text_hash"][place["row"]].as_py().encode())
                 for number in (numbers[self._fitting(filters)[numbers]] if filters else numbers)[:1]:
                     row = _row(self.snapshot.documents, number)

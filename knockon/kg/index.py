@@ -15,7 +15,7 @@ INDEX = "index.faiss"
 EXACT_UP_TO = 20_000  # concepts
 TRAINING_PER_CELL = 40
 CELL_TOLERANCE = 0.15
-PROBED_CELLS = 128
+PROBED_CELLS, FEW = 128, 20  # the nearest few lie in the first quarter of those cells
 CELLS_COMPARED_EXACTLY = 1500  # enough for a million concepts
 SHORTLISTED_CELLS = 16
 ROWS_PER_ADD = 100_000
@@ -113,12 +113,13 @@ class VectorIndex:
 
             self._bytes = np.frombuffer(stored, np.uint8)
             self._index = faiss.read_index(faiss.ZeroCopyIOReader(faiss.swig_ptr(self._bytes), len(self._bytes)))
-            self._index.nprobe = PROBED_CELLS
+            self._wide = faiss.SearchParametersIVF(nprobe=PROBED_CELLS)
+            self._narrow = faiss.SearchParametersIVF(nprobe=-(-PROBED_CELLS // 4))
 
     def nearest(self, vector: NDArray[np.float32], limit: int) -> NDArray[np.int64]:
         """The rows of up to `limit` near vectors, in no order."""
         if self._exact is None:
-            rows = self._index.search(vector[None], limit)[1][0]
+            rows = self._index.search(vector[None], limit, params=self._wide if limit > FEW else self._narrow)[1][0]
             return rows[rows >= 0]
         if len(self._exact) <= limit:
             return np.arange(len(self._exact))

@@ -18,8 +18,8 @@ if TYPE_CHECKING:
     from knockon.scoring.methods.method import MethodAnswer
 
 WORTH_A_WORKER = 200  # questions; fewer are answered before it has started
-SHARE = 40  # questions in a row, which often have a phrase in common
-AHEAD = 3  # shares for each worker, so that it does not wait on a slow share here
+SHARE = 20  # questions in a row, which often have a phrase in common
+AHEAD = 4  # shares for each worker, so that it does not wait on a slow share here
 Pairs = list[tuple[str, str]]
 
 
@@ -36,7 +36,7 @@ def answers(graph: CausalGraph, table: Path, options: dict[str, Any]) -> "Iterat
         pool.submit(keep_arrow_from_pandas)  # so that a worker starts while the first share is answered here
         for first in range(0, len(pairs), SHARE):
             share, left = pairs[first : first + SHARE], (len(pairs) - first) // SHARE
-            if first and sum(not each.done() for each in waiting) < min(AHEAD, left) * workers:
+            if first and sum(not each.done() for each in waiting) < min(AHEAD * workers, left + 1):
                 waiting.append(pool.submit(_in_worker, graph.location.address, share, options))
             else:
                 waiting.append(Future())
