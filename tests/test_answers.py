@@ -152,6 +152,8 @@ def test_scores_rank_stated_links_above_others(claims):
         ("Could a speed limit cut accidents?", ("a speed limit", "less accidents")),
         ("Could tariffs increase fuel prices?", ("tariffs", "fuel prices")),
         ("Could wage rises fuel inflation?", ("wage rises", "inflation")),
+        ("Could hail cause damage claims?", ("hail", "damage claims")),
+        ("Could storms increase damage claims?", ("storms", "damage claims")),
         ("Doesn't smoking cause cancer?", ("smoking", "cancer")),
         ("Can't smoking cause cancer?", ("smoking", "cancer")),
     ],

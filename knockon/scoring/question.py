@@ -57,8 +57,10 @@ def _verbs_in(text: str) -> list[tuple[re.Match[str], str]]:
     ends = {verb.start() - 1 for _, verb, _ in found if verb[0].lower() not in _OFTEN_BEGINS_A_NOUN}
 
     def doubt(tier: int, verb: re.Match[str]) -> tuple[bool, ...]:
-        # In "a tax cut boost growth" one verb follows another; after "could" none ends in s.
-        return verb.end() in ends, bool(tier), verb[0].endswith("s"), verb[0].lower() in _OFTEN_BEGINS_A_NOUN, tier > 1
+        # "Cut" ends the subject of "a tax cut boost growth", but not of "taxes cut damage claims".
+        ends_subject = bool(tier) and verb.end() in ends and not text[: verb.start()].endswith(("s ", "ing "))
+        # After "could" no verb ends in s.
+        return ends_subject, bool(tier), verb[0].endswith("s"), verb[0].lower() in _OFTEN_BEGINS_A_NOUN, tier > 1
 
     return [(verb, kind) for _, verb, kind in sorted(found, key=lambda one: doubt(*one[:2]))]
 
