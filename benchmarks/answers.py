@@ -20,14 +20,20 @@ def command_seconds(*arguments):
     return time.perf_counter() - start
 
 
-def speed(address, table):
-    pairs, graph, seconds = read_pairs(Path(table)), CausalGraph(address), []
+def warm_milliseconds(graph, pairs):
+    """The median and the 99th percentile."""
+    seconds = []
     graph.ask("warming up", "the models")
     for pair in pairs:
         start = time.perf_counter()
         graph.ask(pair.cause, pair.effect)
         seconds.append(time.perf_counter() - start)
-    median, worst = np.percentile(seconds, [50, 99]) * 1000
+    return np.percentile(seconds, [50, 99]) * 1000
+
+
+def speed(address, table):
+    pairs = read_pairs(Path(table))
+    median, worst = warm_milliseconds(CausalGraph(address), pairs)
     print(f"warm ask: median {median:.0f} ms, 99th percentile {worst:.0f} ms")
     cold = np.median([command_seconds("ask", pair.cause, pair.effect, "-g", address) for pair in pairs[:5]])
     print(f"cold command: {cold:.2f} s")

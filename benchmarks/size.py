@@ -23,6 +23,7 @@ from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
+from answers import warm_milliseconds
 
 from knockon import CausalGraph
 from knockon.extraction.embedder import embedder
@@ -141,19 +142,14 @@ def time_assembly(folder, seed_graph):
 def time_questions(folder, table):
     import faiss  # noqa: F401 - an import takes the same time at any size
 
-    pairs, graph, seconds = read_pairs(table), CausalGraph(folder / "graph"), []
+    pairs, graph = read_pairs(table), CausalGraph(folder / "graph")
     pairs = random.Random(0).sample(pairs, min(QUESTIONS, len(pairs)))
     pa.array([])  # Arrow's first call may import pandas
     start = time.perf_counter()
     source = graph.location.folder_source()
     index = source.index
     opening = time.perf_counter() - start
-    graph.ask("warming up", "the models")
-    for pair in pairs:
-        start = time.perf_counter()
-        graph.ask(pair.cause, pair.effect)
-        seconds.append(time.perf_counter() - start)
-    median, slow = np.percentile(seconds, [50, 99]) * 1000
+    median, slow = warm_milliseconds(graph, pairs)
     names = list(dict.fromkeys(meaning(pair.cause).name for pair in pairs))[:SEARCHES]
     return {
         "opening, s": opening,

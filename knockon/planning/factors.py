@@ -7,7 +7,6 @@ from functools import cached_property
 
 import numpy as np
 
-from knockon.ontology.concepts import meaning
 from knockon.ontology.errors import UsageError
 from knockon.planning.causal_map import MOST_NODES
 from knockon.planning.compounds import broader, parts
@@ -15,8 +14,7 @@ from knockon.scoring.answers import Matched
 from knockon.scoring.direct import Direct, direct
 from knockon.scoring.naming import is_bare
 from knockon.scoring.tally import Claims
-from knockon.scoring.topics import Topic, names_to_embed
-from knockon.scoring.vectors import vectors_of
+from knockon.scoring.topics import Topic, embed_ahead
 from knockon.scoring.view import View, check_phrase
 
 FEW_MENTIONS = 40  # a reading with fewer is joined by a broader one
@@ -53,8 +51,7 @@ def factors_of(view: View, phrases: Sequence[str]) -> list[Factor]:
         spelt.setdefault(" ".join(phrase.casefold().split()), phrase)
     if len(spelt) > MOST_NODES:
         raise UsageError(f"There are {len(spelt):,} factors; a map holds at most {MOST_NODES}, so split it.")
-    if spelt:
-        vectors_of([name for phrase in spelt.values() for name in names_to_embed(phrase, meaning(phrase))])
+    embed_ahead(spelt.values())
     return [factor_of(view, phrase) for phrase in spelt.values()]
 
 

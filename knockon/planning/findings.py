@@ -12,6 +12,7 @@ from knockon.scoring.answers import Evidence, Route
 from knockon.scoring.case import Case, gather
 from knockon.scoring.direct import Direct
 from knockon.scoring.paths import route
+from knockon.scoring.score import odds
 from knockon.scoring.tally import Claims
 from knockon.scoring.verdict import CONTESTED_SHARE, decide
 from knockon.scoring.view import View
@@ -94,7 +95,7 @@ def finding_of(view: View, arrow: Arrow, cause: Factor, effect: Factor, hops: in
 
 
 def _status(case: Case, supporting: Claims, paths: tuple[Route, ...]) -> tuple[Status, str]:
-    opposing, (verdict, _) = case.forward.opposing, decide(case)
+    opposing, (verdict, _) = case.forward.opposing, decide(case, odds(case))
     if verdict == "no":
         denies = 2 * opposing[opposing.links["denied"]].support >= opposing.support
         return "contradicted", f"The documents {'deny this link' if denies else 'state the opposite effect'}."

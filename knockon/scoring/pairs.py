@@ -6,11 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from knockon.extraction.readers import read_table
-from knockon.ontology.concepts import meaning
 from knockon.ontology.errors import UsageError
 from knockon.scoring.answers import Answer
-from knockon.scoring.topics import names_to_embed
-from knockon.scoring.vectors import vectors_of
+from knockon.scoring.topics import embed_ahead
 from knockon.scoring.verdict import answer
 from knockon.scoring.view import View, check_phrase
 
@@ -47,6 +45,6 @@ def answers(view: View, pairs: Sequence[tuple[str, str]], hops: int, quotes: int
         check_phrase(phrase)
     for first in range(0, len(pairs), EMBEDDED_AT_ONCE):
         some = pairs[first : first + EMBEDDED_AT_ONCE]
-        vectors_of([name for pair in some for phrase in pair for name in names_to_embed(phrase, meaning(phrase))])
+        embed_ahead(itertools.chain(*some))
         for cause, effect in some:
             yield answer(view, view.topic(cause), view.topic(effect), hops, quotes)

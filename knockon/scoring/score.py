@@ -54,8 +54,9 @@ def features(case: Case) -> dict[str, float]:
     cause, effect = case.cause, case.effect
     ahead, behind = (said.near[~said.near["denied"]] for said in (case.forward, case.backward))
     count, by_chance = _soft_count(ahead, cause, effect, BROAD), _by_chance(cause, effect, BROAD)
+    sharp_by_chance = _by_chance(cause, effect, SHARP)
     agreeing, disagreeing = (
-        _soft_count(ahead[ahead["sign"] == sign], cause, effect, SHARP) + _by_chance(cause, effect, SHARP)
+        _soft_count(ahead[ahead["sign"] == sign], cause, effect, SHARP) + sharp_by_chance
         for sign in (case.sign, -case.sign)
     )
     supporting = case.forward.supporting.support

@@ -13,12 +13,12 @@ from numpy.typing import NDArray
 from knockon.kg.source import Links
 from knockon.scoring.matching import STEM, features, is_ruled_out, wording
 from knockon.scoring.networks import Floats, forward, sigmoid
-from knockon.scoring.topics import Topic
+from knockon.scoring.topics import LEAST_COSINE, Topic
 from knockon.scoring.valence import leanings
 from knockon.scoring.vectors import vectors_of
 
 MOST_LOOKS = 6
-LEAST_COSINE, LEAST_PRODUCT = 0.5, 0.36  # of each side, and of the two
+LEAST_PRODUCT = 0.36  # of the two sides' cosines
 
 
 def worth_a_look(cause: Topic, effect: Topic, links: Links) -> NDArray[np.intp]:

@@ -1,5 +1,6 @@
 """A phrase of a question, placed among the graph's concepts."""
 
+from collections.abc import Iterable
 from functools import cached_property
 
 import numpy as np
@@ -7,6 +8,7 @@ from numpy.typing import NDArray
 
 from knockon.kg.source import Concepts, Ids, Source
 from knockon.ontology.concepts import Meaning, phrase_text
+from knockon.ontology.concepts import meaning as meaning_of
 from knockon.scoring.answers import Matched
 from knockon.scoring.matching import chances, wording
 from knockon.scoring.neighbours import neighbours
@@ -22,9 +24,15 @@ CHECKED_AT_ONCE = 100  # the nearest; the rest are checked only when a link lead
 SHOWN = 5
 
 
-def names_to_embed(phrase: str, meaning: Meaning) -> list[str]:
+def _names_to_embed(phrase: str, meaning: Meaning) -> list[str]:
     """The concept's name, then its words, which the match check will want, and the phrase for its valence."""
     return [meaning.name, *wording(meaning.name).spelt.values(), phrase_text(phrase)]
+
+
+def embed_ahead(phrases: Iterable[str]) -> None:
+    """One run of the embedder for many topics, which costs far less than a run for each."""
+    if names := [name for phrase in phrases for name in _names_to_embed(phrase, meaning_of(phrase))]:
+        vectors_of(names)
 
 
 class Topic:
@@ -33,7 +41,7 @@ class Topic:
         self.phrase = phrase
         self.meaning = meaning
         self.trend = meaning.trend or 1
-        self.vector: Floats = vectors_of(names_to_embed(phrase, meaning))[0]
+        self.vector: Floats = vectors_of(_names_to_embed(phrase, meaning))[0]
         self.ids, self.cosines, self._taught = neighbours(source, meaning, self.vector, NEIGHBOURS)
         self._by_id = np.argsort(self.ids)
         self._matches = np.where(self.cosines < LEAST_COSINE, 0, np.where(self.cosines >= 1, 1, np.nan))

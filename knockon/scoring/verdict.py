@@ -23,9 +23,9 @@ PLAUSIBLE = 0.3  # a score
 CROWDED = 400  # links from the cause times links to the effect; among more, some meet by chance
 
 
-def decide(case: Case) -> tuple[Verdict, bool]:
+def decide(case: Case, likely: Odds) -> tuple[Verdict, bool]:
     """The verdict, and whether it rests on paths alone. The odds can only hold a verdict back."""
-    supporting, likely = case.forward.supporting, odds(case)
+    supporting = case.forward.supporting
     against = case.forward.opposing[~case.forward.opposing.mirrored]
     if against.support > OUTWEIGHS * supporting.support:
         is_stray = _is_thin(against) and (likely.opposite > -LIKELY or likely.reversed < 0)
@@ -70,7 +70,8 @@ def _has_sound_chain(case: Case, likely: Odds) -> bool:
 
 def answer(view: View, cause: Topic, effect: Topic, hops: int, quotes: int = QUOTES) -> Answer:
     case, source = gather(view, cause, effect, hops), view.source
-    verdict, indirect = decide(case)
+    likely = odds(case)
+    verdict, indirect = decide(case, likely)
     supporting, opposing = case.forward.supporting, case.forward.opposing
     against = opposing[~opposing.mirrored].support
     paths = tuple(route(chain, cause.trend) for chain in case.agreeing[:FEW])
@@ -90,7 +91,7 @@ def answer(view: View, cause: Topic, effect: Topic, hops: int, quotes: int = QUO
         effect=effect.phrase,
         verdict=verdict,
         summary=_summary(case, verdict, indirect, mirrored, contested),
-        score=odds(case).score,
+        score=likely.score,
         count=len(supporting),
         sources=supporting.sources,
         weight=round(weight(supporting.support, against), 4),

@@ -17,9 +17,7 @@ from fastapi.concurrency import run_in_threadpool
 from knockon.api.graph import CausalGraph
 from knockon.api.http.errors import reply
 from knockon.api.processes import opened, worker_pool
-from knockon.ontology.concepts import meaning
-from knockon.scoring.topics import names_to_embed
-from knockon.scoring.vectors import vectors_of
+from knockon.scoring.topics import embed_ahead
 
 Question = Callable[[CausalGraph], Any]
 AT_ONCE = 2  # in each process
@@ -92,8 +90,7 @@ class Answering:
 def _replied(graph: CausalGraph, question: Question, coming: list[str]) -> Response:
     worded = [phrase for phrase in coming if any(map(str.isalnum, phrase))]  # any other is refused in its own turn
     with _embedding:
-        if worded:
-            vectors_of([name for phrase in worded for name in names_to_embed(phrase, meaning(phrase))])
+        embed_ahead(worded)
     return reply(question(graph))
 
 
