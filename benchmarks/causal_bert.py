@@ -18,6 +18,8 @@ from knockon.extraction.training.causal_bert import train
 from knockon.ontology.hashing import short_hash
 
 SETS = ("semeval2007", "semeval2010", "ade")
+END = 50  # letters at the start or end of a sentence, by which a trimmed copy is known
+LEAST_READ = 6000  # rows: a small set gets more epochs, since a few dozen steps teach a new head little
 
 
 def read(name, split):
@@ -31,10 +33,21 @@ def wording(row):
     return "".join(filter(str.isalnum, row["text"].lower()))
 
 
-def unseen(name, tests):
-    """A set's training rows, less every sentence of these test sets."""
-    seen = {wording(row) for test in tests for row in read(test, "test")}
+def for_tuning(name):
+    """A set's training rows, less the sentences of its test set."""
+    seen = set(map(wording, read(name, "test")))
     return [row for row in read(name, "train") if wording(row) not in seen]
+
+
+def for_pretraining(name):
+    """One masked model serves every target, so it may see no test sentence, not even trimmed as another set has it."""
+    seen = {wording(row) for test in SETS for row in read(test, "test")}
+    ends = {end for text in seen for end in (text[:END], text[-END:])}
+
+    def is_seen(text):
+        return text in seen or any(text[at : at + END] in ends for at in range(len(text) - END + 1))
+
+    return [row for row in read(name, "train") if not is_seen(wording(row))]
 
 
 def some(rows):
@@ -49,8 +62,9 @@ def written(name, rows):
 def trained(name, architecture, rows, base=None):
     if not (results / name / causal_bert.NETWORK).exists():
         files, encoder = [written(f"{name}.jsonl", some(rows))], None if base else options.encoder
+        epochs = max(options.epochs, 0 if options.rows else LEAST_READ // len(rows))
         with progress_bar() as progress:
-            train(files, results / name, architecture, base, encoder, options.epochs, options.rate, None, progress)
+            train(files, results / name, architecture, base, encoder, epochs, options.rate, None, progress)
     return results / name
 
 
@@ -58,9 +72,8 @@ def cell(target, architecture, pretraining=None):
     name = "-".join(filter(None, (target, architecture, pretraining)))
     kept, rows = results / f"{name}.predicted.jsonl", some(read(target, "test"))
     if not kept.exists():
-        # One masked model serves every target, so it must have seen no test set.
-        base = pretraining and trained(f"{pretraining}-masked", "masked-event", unseen(pretraining, SETS))
-        model = trained(name, architecture, unseen(target, [target]), base)
+        base = pretraining and trained(f"{pretraining}-masked", "masked-event", for_pretraining(pretraining))
+        model = trained(name, architecture, for_tuning(target), base)
         found = causal_bert.classify(list(read_marked(written(f"{target}.test.jsonl", rows))), model)
         written("unfinished", map(vars, found)).replace(kept)
     return figures(rows, [json.loads(line)["label"] != "other" for line in kept.read_text("utf-8").splitlines()])
@@ -96,9 +109,9 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("marked", metavar="MARKED", type=Path)
     parser.add_argument("results", metavar="RESULTS", type=Path)
-    parser.add_argument("--encoder", default="sentence-transformers/all-MiniLM-L6-v2")
-    parser.add_argument("--epochs", type=int, default=4)
-    parser.add_argument("--rate", type=float, default=5e-5)
+    parser.add_argument("--encoder", default="sentence-transformers/paraphrase-MiniLM-L3-v2")
+    parser.add_argument("--epochs", type=int, default=2)
+    parser.add_argument("--rate", type=float, default=1e-4)
     parser.add_argument("--sets", nargs="+", choices=SETS, default=SETS)
     parser.add_argument("--only", choices=("c-bert", "event-aware"), help="one row of table 4, and nothing else")
     parser.add_argument("--rows", type=int, help="a sample of each file, to try the script")
@@ -106,7 +119,7 @@ if __name__ == "__main__":
     recipe = short_hash(options.marked.resolve(), options.encoder, options.epochs, options.rate, options.rows)
     results = options.results / f"{Path(options.encoder).name}-{recipe}"
     results.mkdir(parents=True, exist_ok=True)
-    print(f"Causal-class F1 / weighted F1 with {options.encoder}, {options.epochs} epochs at rate {options.rate:g}")
+    print(f"Causal-class F1 / weighted F1 with {options.encoder}, {options.epochs}+ epochs at rate {options.rate:g}")
     if options.only:
         table("model", [(options.only, [cell(target, options.only) for target in options.sets])])
     else:

@@ -7,6 +7,9 @@ from importlib.util import find_spec
 import pytest
 
 from knockon import CausalGraph, KnockonError, UsageError
+from knockon.extraction.causal_bert import Settings, encoded
+from knockon.extraction.marked import checked_pair
+from knockon.extraction.runtime import open_tokenizer
 
 # torch stays in child processes, since it cannot share one with faiss on macOS.
 pytestmark = pytest.mark.skipif(not find_spec("torch"), reason='needs torch: pip install ".[train]"')
@@ -102,6 +105,17 @@ def models(tmp_path_factory):
     written(folder / "test.jsonl", UNSEEN)
     subprocess.run([sys.executable, "-c", TRAINING, *WORDS], cwd=folder, check=True)
     return folder
+
+
+@pytest.mark.parametrize(("architecture", "first"), [("event-aware", ["thick", "smoke"]), ("masked-event", ["blank"])])
+def test_each_events_own_tokens_are_marked(models, architecture, first):
+    tokenizer = open_tokenizer(models / architecture / "encoder/tokenizer.json")
+    pair = checked_pair("the dust follows the thick smoke", [21, 32], [4, 8], "a pair")
+    read = encoded(pair, tokenizer, Settings(architecture, 38))
+    assert [
+        tokenizer.id_to_token(token) for token, mark in zip(read.ids, read.marks, strict=True) if mark == 1
+    ] == first
+    assert read.marks.index(2) == 3  # after [CLS], "the" and its marker
 
 
 def classified(models, name, file="test.jsonl"):

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from knockon import CausalGraph, KnockonError, UsageError
-from knockon.extraction.embedder import embedder
+from knockon.extraction.embedder import INT8_FILES, embedder
 from knockon.kg import index
 from knockon.scoring.methods import METHODS, bags, nlm_bert
 
@@ -92,9 +92,9 @@ def test_words_that_keep_together_are_one_phrase(build_graph):
     [
         ("explosion", "injury", {}, 3, 3 / 2, "yes"),
         ("injury", "explosion", {}, 2, 2 / 3, "unknown"),
-        ("gas explosions", "injuries", {}, 1, 1, "yes"),
+        ("gas explosions", "injuries", {}, 1, 1 / 0.5, "yes"),
         ("a storm or an explosion", "injuries", {}, 4, 4 / 2, "yes"),
-        ("explosion", "injury", {"since": 2024}, 2, 2, "yes"),
+        ("explosion", "injury", {"since": 2024}, 2, 2 / 0.5, "yes"),
         ("explosion", "injury", {"thresholds": (3, 1.5)}, 3, 3 / 2, "yes"),
         ("explosion", "injury", {"thresholds": (4, 1.5)}, 3, 3 / 2, "unknown"),
         ("explosion", "injury", {"thresholds": (3, 1.6)}, 3, 3 / 2, "unknown"),
@@ -120,9 +120,10 @@ def test_dcc_embed_counts_the_hits_of_each_sides_nearest_phrases(build_graph):
     graph = build_graph("\n\n".join(line.capitalize() for line in lists), *stated)
     assert graph.ask("downpour", "wreckage", method="dcc").count == 0
     answer = graph.ask("downpour", "wreckage", method="dcc-embed")
-    assert (answer.count, answer.c_score, answer.verdict) == (3, 3, "yes")
+    assert (answer.count, answer.c_score, answer.verdict) == (3, 3 / 0.5, "yes")
     assert {mention.sentence for mention in answer.evidence} == set(stated[:3])
     assert list(map(len, answer.searched)) == [11, 11]
+    assert {"hail", "storm"} <= set(graph.ask("hail storms", "wreckage", method="dcc-embed").searched[0])
 
 
 @pytest.mark.parametrize(("limits", "rows"), [({}, range(6)), ({"since": 2024}, [1, 2])])
@@ -130,10 +131,10 @@ def test_nlm_bert_averages_the_nearest_causal_sentences(stated, monkeypatch, lim
     monkeypatch.setattr(nlm_bert, "NEIGHBOURS", 3)
     sentences = [STATED[row]["text"] for row in rows]
     claims = embedder().embed(["a blast may cause wounds", "wounds may cause a blast"])
-    cosines = claims @ embedder().embed(sentences).T
+    cosines = claims @ embedder(INT8_FILES).embed([row["text"] for row in STATED[:6]])[list(rows)].T
     forward, reverse = np.sort(cosines)[:, -3:].mean(1)
     answer = stated.ask("a blast", "wounds", method="nlm-bert", **limits)
-    assert (answer.score, answer.c_score) == pytest.approx((forward, forward / reverse), abs=1e-3)
+    assert (answer.score, answer.c_score) == pytest.approx((forward, forward / reverse), abs=5e-3)
     assert [mention.sentence for mention in answer.evidence] == [sentences[row] for row in np.argsort(-cosines[0])[:3]]
 
 

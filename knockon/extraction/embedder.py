@@ -15,13 +15,17 @@ from knockon.ontology.errors import KnockonError
 
 REPOSITORY = "Xenova/all-MiniLM-L6-v2"
 FILES = ("onnx/model.onnx", "tokenizer.json")
+INT8_FILES = (
+    "onnx/model_quantized.onnx",
+    "tokenizer.json",
+)  # twice as fast, but a vector depends a little on its batch
 DIMENSIONS = 384
 MAX_TOKENS = 64
 TOKENS_PER_BATCH = 512
 
 
 class Embedder:
-    """all-MiniLM-L6-v2 in float32, whose vectors do not depend on their batch. Safe to share between threads."""
+    """all-MiniLM-L6-v2. Safe to share between threads."""
 
     def __init__(self, model: Path, tokenizer: Path) -> None:
         self._model = model
@@ -43,14 +47,14 @@ class Embedder:
             return hashlib.file_digest(model, "sha256").hexdigest()[:16]
 
 
-def embedder() -> Embedder:
+def embedder(files: tuple[str, str] = FILES) -> Embedder:
     """The embedder in the folder that KNOCKON_EMBEDDER names, else from Hugging Face; loaded once."""
-    return _embedder(os.environ.get("KNOCKON_EMBEDDER"))
+    return _embedder(os.environ.get("KNOCKON_EMBEDDER"), files)
 
 
 @cache
-def _embedder(folder: str | None) -> Embedder:
-    return Embedder(*(_in_folder(Path(folder), name) if folder else _downloaded(name) for name in FILES))
+def _embedder(folder: str | None, files: tuple[str, str]) -> Embedder:
+    return Embedder(*(_in_folder(Path(folder), name) if folder else _downloaded(name) for name in files))
 
 
 def _in_folder(folder: Path, name: str) -> Path:
@@ -72,5 +76,5 @@ def _downloaded(name: str) -> Path:
     except Exception as error:  # each HTTP client has its own errors
         raise KnockonError(
             f"Could not download {REPOSITORY} from Hugging Face; connect to the internet once, "
-            f"or set KNOCKON_EMBEDDER to a folder that holds its {' and '.join(FILES)}."
+            f"or set KNOCKON_EMBEDDER to a folder that holds its {name}."
         ) from error

@@ -14,6 +14,7 @@ from knockon.scoring.methods.chunking import runs
 from knockon.scoring.methods.method import Finder, Finding, Scope
 
 THRESHOLDS = {"count": 1.0, "c-score": 1.0}
+LEAST_DIVISOR = 0.5  # so that one hit with no reverse outranks as many hits each way
 
 
 def finder(scope: Scope, progress: Progress) -> Finder:
@@ -38,7 +39,7 @@ class PairIndex:
         searched = tuple(tuple(dict.fromkeys(phrases_of(side))) for side in (cause, effect))
         x, y = map(self._matching, searched)
         hits, reverse = (np.flatnonzero(one[self._causes] & other[self._effects]) for one, other in ((x, y), (y, x)))
-        c_score = len(hits) / max(len(reverse), 1)
+        c_score = len(hits) / max(len(reverse), LEAST_DIVISOR)
         return Finding(len(hits), len(hits), c_score, searched, self._cited(hits, quotes), self._cited(reverse, quotes))
 
     def _matching(self, wanted: Sequence[str]) -> NDArray[np.bool_]:

@@ -32,7 +32,8 @@ def finder(scope: Scope, progress: Progress) -> Finder:
         if not own.any():
             return []
         order = np.argsort(-(vectors @ vectors[own].mean(0)))
-        return [corpus.sentences.terms[term].as_py() for term in terms[order[~own[order]][:NEIGHBOURS]].tolist()]
+        found = [corpus.sentences.terms[term].as_py() for term in terms[order[: NEIGHBOURS + 1]].tolist()]
+        return [near for near in found if near != phrase][:NEIGHBOURS]
 
     def widened(text: str) -> list[str]:
         return dcc.phrases(text) + [near for phrase in dcc.phrases(text) for near in nearest(phrase)]

@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from knockon.extraction.embedder import DIMENSIONS, embedder
+from knockon.extraction.embedder import DIMENSIONS, INT8_FILES, embedder
 from knockon.kg.arrow_files import mapped
 from knockon.kg.index import INDEX, VectorIndex, write_index
 from knockon.kg.workers import run_all
@@ -62,7 +62,7 @@ def _write(scope: Scope, progress: Progress, folder: Path) -> None:
     sentences = pc.unique(every.filter(scope.causal_mentions()))
     np.save(folder / "rows.npy", pc.index_in(every, sentences).fill_null(-1).to_numpy())
     vectors = np.lib.format.open_memmap(folder / "vectors.npy", "w+", np.float16, (len(sentences), DIMENSIONS))
-    model = embedder()
+    model = embedder(INT8_FILES)
 
     def embed(rows: slice) -> None:
         vectors[rows] = model.embed(sentences[rows].to_pylist())
