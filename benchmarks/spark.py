@@ -1,13 +1,15 @@
 """A build on a standalone Spark cluster of two workers, beside a local one on the same cores. Needs Linux or macOS.
 
-python benchmarks/spark.py CORPUS FOLDER [--words N]
+python benchmarks/spark.py CORPUS FOLDER [--words N] [--spacy PYTHON]
 
-It builds three times: locally, on Spark with one worker killed midway, and on Spark undisturbed. Finished builds are
-noted in FOLDER, and the same command goes on from them. The cluster listens on 127.0.0.1 alone.
+It builds three times: locally, on Spark undisturbed, and on Spark with one worker killed midway. Finished builds are
+noted in FOLDER, and the same command goes on from them. The cluster listens on 127.0.0.1 alone. With an interpreter
+that has spaCy and en_core_web_sm, it also times parsing the same text.
 """
 
 import argparse
 import json
+import math
 import os
 import secrets
 import shutil
@@ -21,6 +23,7 @@ from pathlib import Path
 
 import psutil
 import pyspark
+from extractor import SPACY, seconds
 
 from knockon.extraction.readers import read_documents
 from knockon.kg.snapshot import open_snapshot
@@ -144,10 +147,15 @@ def on_spark(documents, graph, killing):
         environment = environment_in(scratch)
         with cluster(scratch, environment) as (master, workers):
             meanwhile = (lambda building: kill_midway(workers, graph, building)) if killing else lambda building: None
-            seconds = build(documents, graph, ["--spark", master], environment, meanwhile)
+            taken = build(documents, graph, ["--spark", master], environment, meanwhile)
         events = [json.loads(line) for log in scratch.glob("eventlog*/events*") for line in log.open()]
     ends = [event["Task End Reason"]["Reason"] for event in events if "Task End Reason" in event]
-    return {"seconds": seconds, "tasks": len(ends), "lost": len(ends) - ends.count("Success")}
+    return {"seconds": taken, "tasks": len(ends), "lost": len(ends) - ends.count("Success")}
+
+
+def parse(documents, folder, spacy):
+    plain = cut(documents, math.inf, folder / "plain.jsonl")
+    return {"seconds": seconds(spacy, "-c", SPACY, plain, 2 * CORES_A_WORKER)}
 
 
 def differences(one, other):
@@ -159,16 +167,18 @@ def differences(one, other):
     return unequal + ["vectors"] * (first.vectors.tobytes() != second.vectors.tobytes())
 
 
-def main(corpus, folder, words):
+def main(corpus, folder, words, spacy):
     folder.mkdir(parents=True, exist_ok=True)
     documents = cut(corpus, words, folder / "documents.jsonl") if words else corpus
     noted = folder / "figures.json"
     figures = json.loads(noted.read_text()) if noted.exists() else {}
     steps = {
         "local": lambda graph: {"seconds": build(documents, graph, ["--workers", 2 * CORES_A_WORKER])},
-        "killed": lambda graph: on_spark(documents, graph, killing=True),
         "undisturbed": lambda graph: on_spark(documents, graph, killing=False),
+        "killed": lambda graph: on_spark(documents, graph, killing=True),
     }
+    if spacy:
+        steps["spaCy"] = lambda _: parse(documents, folder, spacy)
     for name, step in steps.items():
         if name not in figures:
             figures[name] = step(folder / name)
@@ -176,6 +186,8 @@ def main(corpus, folder, words):
     local = open_snapshot(folder / "local")
     print(f"{len(local.documents):,} documents, {len(local.mentions):,} mentions, {len(local.phrase_edges):,} edges")
     print(f"local: {figures['local']['seconds']:.0f} s")
+    if spacy:
+        print(f"spaCy, parsing only: {figures['spaCy']['seconds']:.0f} s")
     unequal = {name: differences(folder / "local", folder / name) for name in ("killed", "undisturbed")}
     for name, tables in unequal.items():
         outcome = f"differs in {', '.join(tables)}" if tables else "equal to the local graph"
@@ -191,5 +203,6 @@ if __name__ == "__main__":
     parser.add_argument("corpus", type=Path)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--words", type=int, help="take only this many, from the start of a corpus of one file")
+    parser.add_argument("--spacy", metavar="PYTHON")
     given = parser.parse_args()
-    main(given.corpus.resolve(), given.folder.resolve(), given.words)
+    main(given.corpus.resolve(), given.folder.resolve(), given.words, given.spacy)
