@@ -157,6 +157,16 @@ def test_a_frame_is_read_and_updated_like_a_file(spark, tmp_path):
     assert graph.remove("news#4").removed == 1
 
 
+def test_a_frames_times_keep_the_day_of_the_sessions_zone(spark, tmp_path):
+    graph = CausalGraph(tmp_path / "graph")
+    spark.conf.set("spark.sql.session.timeZone", "Europe/Berlin")
+    try:
+        graph.build_frame(spark.sql("SELECT :text AS text, timestamp'2024-01-01' AS date", {"text": DROUGHT}), "news")
+    finally:
+        spark.conf.unset("spark.sql.session.timeZone")
+    assert graph.ask("drought", "crop failures").evidence[0].date == datetime.date(2024, 1, 1)
+
+
 def test_rows_with_no_id_are_known_however_the_frame_is_split(spark, tmp_path):
     rows = [(DROUGHT, {"side": "North"}), (FIRE, {}), (DROUGHT, {"side": "South"})]
     graph, reports = CausalGraph(tmp_path / "graph"), []

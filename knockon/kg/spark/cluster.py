@@ -114,7 +114,7 @@ def _load_embedder(model: Model) -> Embedder:
 @cache
 def _code_hash() -> str:
     """Of the code and word lists that decide what a text gives."""
-    folders = [Path(str(files(f"knockon.{layer}"))) for layer in ("ontology", "extraction")]
+    folders = [Path(str(files(f"knockon.{layer}"))) for layer in ("ontology", "extraction", "kg")]
     paths = [path for folder in folders for pattern in ("*.py", "*.txt") for path in sorted(folder.rglob(pattern))]
     return short_hash(*(path.read_text("utf-8") for path in paths))
 

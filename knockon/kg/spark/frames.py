@@ -42,8 +42,11 @@ class Frame:
     def save(self, scratch: Path) -> dict[Path, int]:
         """Returns the pieces, each with the number of rows before it."""
         rows, named = self.rows, roles(tuple(self.rows.columns), self.columns)
+        # Parquet would hold a time in UTC, where it may be another day than in the session's zone.
+        times = [name for name, kind in rows.dtypes if kind == "timestamp"]
+        rows = rows.withColumns({name: rows[_quoted(name)].cast("timestamp_ntz") for name in times})
         if "id" not in named:  # rows with the same text are then told apart by their order, within one piece
-            text, *others = ("`" + name.replace("`", "``") + "`" for name in (named["text"], *rows.columns))
+            text, *others = map(_quoted, (named["text"], *rows.columns))
             rows = rows.repartition(text).sortWithinPartitions(text, _all_of(others))
         folder = scratch / "frames" / self.path.name  # its name becomes each document's `folder`
         rows.write.parquet(f"file://{folder}")
@@ -54,6 +57,10 @@ class Frame:
     def skipped(self, in_piece: Skipped, rows_before: int) -> Skipped:
         detail = in_piece.detail.replace(Path(in_piece.file).name, self.path.name)
         return replace(in_piece, file=str(self.path), detail=detail, row=in_piece.row and rows_before + in_piece.row)
+
+
+def _quoted(name: str) -> str:
+    return "`" + name.replace("`", "``") + "`"
 
 
 def _all_of(names: list[str]) -> "Column":
