@@ -279,6 +279,11 @@ def test_a_wrong_call_gets_one_sentence(small, call, error, message):
         call(small)
 
 
+def test_a_weight_of_nothing_switches_an_arrow_off_and_a_tiny_one_stays_tiny():
+    arrows = [("drought", "famine", "+", 0), ("drought", "fires", "+", 1e-9), ("drought", "dust", "+")]
+    assert [effect.name for effect in CausalGraph().whatif("drought", map=arrows).effects] == ["dust", "fires"]
+
+
 def test_the_commands_take_a_draft_through_audit_and_whatif(sample_graph, cli, tmp_path):
     graph, draft = ("-g", sample_graph.location.folder), tmp_path / "draft.graphml"
     assert cli("map", EXAMPLES / "factors.csv", "-o", draft, *graph).stdout.startswith("Read “drought” as")

@@ -95,8 +95,8 @@ def _checked_map(sketch: Sketch, title: str, blank_sign: int) -> CausalMap:
 
     for name in filter(_has_words, sketch.names):
         name_of(name, title)
-    numbers = [_number(one.weight) or _number(one.sign) or 0 for one in sketch.arrows]
-    scale = max([1, *map(abs, numbers)])
+    numbers = [_size(one) for one in sketch.arrows]
+    scale = max([1, *filter(None, numbers)])
     arrows: dict[tuple[str, str, int], Arrow] = {}
     unnamed, blank = [], 0
     for drawn, number in zip(sketch.arrows, numbers, strict=True):
@@ -108,7 +108,8 @@ def _checked_map(sketch: Sketch, title: str, blank_sign: int) -> CausalMap:
         if sign is None:
             has_trend = any(read.trend for end in (cause, effect) for read in meanings(end))
             sign, blank = has_trend or blank_sign, blank + (not has_trend)
-        weight, contested = round(abs(number) / scale, 4) or 1.0, str(drawn.contested).lower() == "true"
+        weight = 1.0 if number is None else number and max(round(number / scale, 4), 0.0001)
+        contested = str(drawn.contested).lower() == "true"
         arrow = Arrow(cause, effect, int(sign), weight, contested=contested, note=str(drawn.note))
         arrows.setdefault((cause, effect, arrow.sign), arrow)
     _check_size(len(spelt), len(arrows), title)
@@ -117,6 +118,12 @@ def _checked_map(sketch: Sketch, title: str, blank_sign: int) -> CausalMap:
     notes = listing("Left out, since an end has no name", unnamed)
     notes += [f"Read as +, for want of a sign: {counted(blank, 'arrow')}."] * bool(blank and blank_sign)
     return CausalMap(title, tuple(map(Node, spelt.values())), tuple(arrows.values()), notes=tuple(notes))
+
+
+def _size(drawn: Drawn) -> float | None:
+    """Its weight, else a number given as its sign. A sign of 0 only says that the direction is unknown."""
+    weight = _number(drawn.weight)
+    return abs(weight) if weight is not None else abs(_number(drawn.sign) or 0) or None
 
 
 def _sign(drawn: Drawn, place: str) -> int | None:

@@ -98,7 +98,7 @@ def on_map(saved: CausalMap, phrases: Sequence[str], hops: int, limit: int, min_
         found = _factor_for(phrase, own, factors)
         shocks += [Shock(phrase, name, (own.trend or 1) * (read.trend or 1)) for name, read in found]
         matched.append(Matched(phrase, own.trend, own.name, tuple(name for name, _ in found), 0))
-    arrows = tuple(arrow for arrow in saved.arrows if arrow.weight >= min_weight)
+    arrows = tuple(arrow for arrow in saved.arrows if arrow.weight and arrow.weight >= min_weight)
     return _spread(replace(saved, arrows=arrows, matched=tuple(matched)), shocks, hops, limit)
 
 
