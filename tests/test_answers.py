@@ -335,3 +335,10 @@ def test_a_synonym_matches_and_a_figure_of_speech_does_not(build_graph):
     assert graph.ask("recession", "unemployment").verdict == "yes"
     assert graph.ask("war", "bankruptcies").verdict == "unknown"
     assert graph.ask("price wars", "bankruptcies").verdict == "yes"
+
+
+def test_a_passage_is_cited_from_the_earliest_copy_that_the_filters_allow(build_graph):
+    text = "The violin lay on the tractor."
+    graph = build_graph(*({"text": text, "date": f"{year}-01-01"} for year in (2024, 2020, 2022)))
+    found = [graph.ask("a violin", "tractors", since=since).passages for since in (None, 2021, 2023, 2025)]
+    assert [[passage.date.year for passage in passages] for passages in found] == [[2020], [2022], [2024], []]

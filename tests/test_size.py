@@ -5,9 +5,10 @@ import pytest
 from keeping import DROUGHT, FIRE, FLOODS, SMOKING, STRIKE, fresh, tables, write
 
 from knockon.extraction.embedder import DIMENSIONS
-from knockon.kg import catalogue, derive, index, parts, vectors, word_index
+from knockon.kg import catalogue, derive, elements, index, parts, vectors, word_index
 from knockon.kg.arrow_files import mapped
 from knockon.kg.snapshot import open_snapshot
+from knockon.ontology.schema import CAUSES
 
 TEXTS = [DROUGHT, FLOODS, SMOKING, STRIKE, FIRE, "Floods caused heavy rain.", "Cancer does not cause smoking."]
 AT_ONCE = [
@@ -15,6 +16,7 @@ AT_ONCE = [
     (derive, "MENTIONS_AT_ONCE"),
     (derive, "PHRASES_AT_ONCE"),
     (derive, "ROWS_PER_BATCH"),
+    (elements, "EXAMPLES_AT_ONCE"),
     (vectors, "NAMES_PER_PART"),
     (vectors, "ROWS_PER_WRITE"),
     (word_index, "PARTS_AT_ONCE"),
@@ -28,7 +30,9 @@ def test_assembly_in_small_blocks_gives_the_same_graph(tmp_path, monkeypatch):
     def built(name):
         graph = fresh(tmp_path / name, docs)
         graph.remove("0.txt")
-        return tables(graph), open_snapshot(graph.location.folder).words.places(["heavy", "rain"]).to_pylist()
+        snapshot = open_snapshot(graph.location.folder)
+        edges = [row for batch in elements.rows(snapshot, CAUSES) for row in batch.to_pylist()]
+        return tables(graph), snapshot.words.places(["heavy", "rain"]).to_pylist(), edges
 
     whole = built("whole")
     for module, name in AT_ONCE:

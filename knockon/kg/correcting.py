@@ -88,8 +88,8 @@ def add(
 
 def _record(folder: Path, make: Callable[[Snapshot, list[Correction]], Correction], progress: Progress) -> Corrected:
     with store.writing(folder) as old:
-        corrections, before = read_lessons(folder).corrections, read_places(folder / str(old.version))
-        made = make(open_snapshot(folder), corrections)
+        corrections = read_lessons(folder).corrections
+        made, before = make(open_snapshot(folder), corrections), read_places(folder / str(old.version))
         by_key = {correction.key: correction for correction in (*corrections, made)}
         write_corrections([one for one in by_key.values() if one.changes], folder / store.CORRECTIONS)
         new = take_in_lessons(folder, old, progress)

@@ -14,6 +14,7 @@ from knockon.kg.parts import STATEMENTS, read_table
 from knockon.kg.terms import covered_table, term_table
 from knockon.kg.workers import cores
 from knockon.ontology.concepts import meaning
+from knockon.ontology.errors import KnockonError
 from knockon.ontology.hashing import short_hash
 from knockon.ontology.vocabulary import Vocabulary
 from knockon.ontology.weights import HEDGE_DISCOUNT, c_score, weight
@@ -65,6 +66,10 @@ def derive_tables(
                 _write_edges(database, version / f"{table}.arrow", columns)
     except duckdb.IOException as error:
         raise OSError(str(error)) from error
+    except duckdb.OutOfMemoryException as error:
+        raise KnockonError(
+            "Linking ran out of memory or of disk; the last good graph is whole, so free some and run again."
+        ) from error
 
 
 def _load(
@@ -96,8 +101,7 @@ def _load(
 
 def _untaught(phrases: Path) -> pa.Table:
     """The phrases of an earlier version whose meanings owe nothing to its terms."""
-    known, covered = read_arrow(phrases), phrases.with_name("covered.arrow")
-    taught = read_arrow(covered)["text"].combine_chunks() if covered.exists() else []
+    known, taught = read_arrow(phrases), read_arrow(phrases.with_name("covered.arrow"))["text"].combine_chunks()
     return known.filter(~pc.field("text").isin(taught)) if len(taught) else known
 
 

@@ -1,4 +1,4 @@
-"""The whole graph, streamed as the schema's nodes and edges. Neo4j, Cypher, RDF and exports all read it here."""
+"""The whole graph, streamed as the schema's nodes and edges. Neo4j, Cypher and RDF all read it here."""
 
 from collections.abc import Iterator
 
@@ -7,12 +7,14 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from knockon.extraction.embedder import DIMENSIONS
+from knockon.kg.arrow_files import taken
 from knockon.kg.similarity import similar_phrases
 from knockon.kg.snapshot import Snapshot
 from knockon.ontology import schema
 from knockon.ontology.schema import CONCEPT, DOCUMENT, MENTION, PHRASE, TERM, Edge, Kind, Node
 
 ROWS_PER_BATCH = 20_000
+EXAMPLES_AT_ONCE = 1_000_000  # one array holds at most 2 GB of text
 ARROW_TYPES: dict[Kind, pa.DataType] = {
     "string": pa.string(),
     "integer": pa.int64(),
@@ -109,6 +111,7 @@ def _edge_table(snapshot: Snapshot, edge: Edge) -> pa.Table:
     else:
         relation = next(relation for relation, its_edge in RELATION_EDGES.items() if its_edge == edge)
         table = snapshot.phrase_edges.filter(pc.equal(snapshot.phrase_edges["kind"], relation))
-    examples = snapshot.mentions.select(["sentence", "document"]).take(table["example"])
+    quotes, batches = snapshot.mentions.select(["sentence", "document"]), table.to_batches(EXAMPLES_AT_ONCE)
+    examples = pa.concat_tables([quotes[:0], *(taken(quotes, batch["example"]) for batch in batches)])
     table = table.drop_columns("example").append_column("example", examples["sentence"])
     return table.append_column("document", snapshot.documents["id"].take(examples["document"]))

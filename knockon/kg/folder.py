@@ -10,6 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from knockon.kg.arrow_files import taken
 from knockon.kg.index import VectorIndex
 from knockon.kg.selection import fields_of, fitting
 from knockon.kg.snapshot import Snapshot
@@ -39,7 +40,7 @@ class FolderSource:
 
     def near(self, vector: NDArray[np.float32], key: str, limit: int) -> tuple[Ids, NDArray[np.float32]]:
         ids = self.index.nearest(vector, limit)
-        own = bisect_left(self._keys, key, key=lambda stored: stored.as_py())
+        own = self._place_of(key)
         exists = own < len(self._keys) and self._keys[own].as_py() == key
         ids = np.union1d(ids, [own]) if exists else np.sort(ids)
         cosines = np.minimum(self.snapshot.vectors[ids].astype(np.float32) @ vector, np.float32(0.9999))
@@ -68,7 +69,7 @@ class FolderSource:
 
     def covered(self, terms: Sequence[str]) -> Ids:
         keys = self.snapshot.covered.filter(pc.field("term").isin(terms))["key"].unique().to_pylist()
-        return np.array([bisect_left(self._keys, key, key=lambda stored: stored.as_py()) for key in keys], np.int64)
+        return np.array([self._place_of(key) for key in keys], np.int64)
 
     def links(self, causes: Ids | None, effects: Ids | None, filters: Filters) -> Links:
         if causes is None:
@@ -88,16 +89,19 @@ class FolderSource:
 
     def mentions(self, ids: Sequence[int]) -> list[Mention]:
         documents, cited = np.unique(self._column["document"][list(ids)], return_inverse=True)
-        described = _rows(self._cited, documents)
-        return [mention_of(row, described[at]) for row, at in zip(_rows(self._quoted, ids), cited, strict=True)]
+        described, rows = taken(self._cited, documents).to_pylist(), taken(self._quoted, ids).to_pylist()
+        return [mention_of(row, described[at]) for row, at in zip(rows, cited, strict=True)]
 
     def stretches(self, words: Sequence[str], filters: Filters) -> Iterator[tuple[str, Document, int, int]]:
-        for batch in self.snapshot.words.places(words).to_batches(16):
-            for place in batch.to_pylist():
-                texts = self._texts(self.snapshot.manifest.parts[place["part"]])
-                numbers = np.flatnonzero(self._text_hashes == texts["text_hash"][place["row"]].as_py().encode())
-                for number in (numbers[self._fitting(filters)[numbers]] if filters else numbers)[:1]:
-                    row = _row(self.snapshot.documents, number)
+        places, documents = self.snapshot.words.places(words), self.snapshot.documents
+        parts, fits = places["part"].to_numpy(), self._fitting(filters) if filters else np.True_
+        for part in (np.intersect1d(parts, self._part_of[fits]) if filters else np.unique(parts)).tolist():
+            numbers = np.flatnonzero((self._part_of == part) & fits)[::-1]  # so that the earliest has the last word
+            holders = dict(zip(self._text_hashes.take(numbers).to_pylist(), numbers.tolist(), strict=True))
+            texts, (first, end) = self._texts(self.snapshot.manifest.parts[part]), parts.searchsorted([part, part + 1])
+            for place in places[first:end].to_pylist():
+                if (number := holders.get(texts["text_hash"][place["row"]].as_py())) is not None:
+                    row = _row(documents, number)
                     yield row["key"], _document(row, texts["text"][place["row"]].as_py()), place["start"], place["end"]
 
     def document(self, key: str) -> tuple[Document, list[Mention]] | None:
@@ -139,8 +143,16 @@ class FolderSource:
         return self.snapshot.documents.select(["key", "id", "title", "date", "url", "source", "file"])
 
     @cached_property
-    def _text_hashes(self) -> NDArray[np.bytes_]:
-        return self.snapshot.documents["text_hash"].to_numpy().astype("S16")
+    def _text_hashes(self) -> pa.Array:
+        return _whole(self.snapshot.documents["text_hash"])
+
+    @cached_property
+    def _part_of(self) -> NDArray[np.int32]:
+        """Each document's part, by its place in the manifest."""
+        return pc.index_in(self.snapshot.documents["part"], pa.array(self.snapshot.manifest.parts, "string")).to_numpy()
+
+    def _place_of(self, key: str) -> int:
+        return bisect_left(self._keys, key, key=lambda stored: stored.as_py())
 
 
 def _whole(column: pa.ChunkedArray) -> pa.Array:
@@ -149,17 +161,6 @@ def _whole(column: pa.ChunkedArray) -> pa.Array:
 
 def _row(table: pa.Table, number: int) -> dict[str, Any]:
     return table.slice(number, 1).to_pylist()[0]
-
-
-def _rows(table: pa.Table, numbers: Sequence[int] | Ids) -> list[dict[str, Any]]:
-    """Taken batch by batch, since `Table.take` first copies a table of several batches into one."""
-    wanted, first = np.asarray(numbers, np.int64), 0
-    rows: dict[int, dict[str, Any]] = {}
-    for batch in table.to_batches():
-        if len(own := wanted[(wanted >= first) & (wanted < first + len(batch))]):
-            rows |= dict(zip(own.tolist(), batch.take(own - first).to_pylist(), strict=True))
-        first += len(batch)
-    return [rows[number] for number in wanted.tolist()]
 
 
 def _document(row: dict[str, Any], text: str) -> Document:

@@ -45,6 +45,7 @@ def write_index(
     for rows in _blocks(np.flatnonzero(cell_of < 0)):
         cell_of[rows] = finder.assign(vectors[rows].astype(np.float32), 1)[:, 0]
     # Room for each cell is made once: lists that grow by doubling could take twice the index's size.
+    index.reset()
     for cell, size in enumerate(np.bincount(cell_of, minlength=index.nlist).tolist()):
         index.invlists.resize(cell, size)
     index.reset()

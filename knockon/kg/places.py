@@ -37,7 +37,7 @@ def find_places(wanted: set[str], texts: Iterable[tuple[str, str]], places: Plac
 
 def read_places(version: Path) -> Places:
     places = defaultdict(set)
-    for row in read_arrow(version / FILE).to_pylist() if (version / FILE).exists() else ():
+    for row in read_arrow(version / FILE).to_pylist():
         places[row["sentence"]].add((row["text_hash"], row["start"]))
     return dict(places)
 

@@ -1,6 +1,8 @@
 """Take documents out of the catalogue: those named, or those that have gone from their place."""
 
 import os
+import sys
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -17,10 +19,10 @@ LARGE_SHARE, HANDFUL = 0.25, 2
 def gone(catalogue: Catalogue, roots: Sequence[Path]) -> dict[str, list[Entry]]:
     """The documents under `roots` whose file or row is no longer there, by path."""
     found = {}
-    for path, file in _under(catalogue, roots).items():
+    for path in _under(sorted(catalogue), roots):
         if not is_there(path):
-            found[path] = file.entries
-        elif entries := [entry for entry in file.entries if entry.gone]:
+            found[path] = catalogue[path].entries
+        elif entries := [entry for entry in catalogue[path].entries if entry.gone]:
             found[path] = entries
     return found
 
@@ -38,7 +40,7 @@ def prune(catalogue: Catalogue, roots: Sequence[Path], held_before: int, force: 
 
 
 def count_under(catalogue: Catalogue, roots: Sequence[Path]) -> int:
-    return sum(len(file.entries) for file in _under(catalogue, roots).values())
+    return sum(len(catalogue[path].entries) for path in _under(sorted(catalogue), roots))
 
 
 def remove(catalogue: Catalogue, names: Sequence[str], keyed: Callable[[str], tuple[str, Entry] | None]) -> list[Named]:
@@ -48,8 +50,9 @@ def remove(catalogue: Catalogue, names: Sequence[str], keyed: Callable[[str], tu
         for entry in file.entries:
             ids[entry.id][path].append(entry)
     doomed: dict[str, dict[Entry, None]] = defaultdict(dict)
+    paths = sorted(catalogue)
     for name in names:
-        found = {one[0]: [one[1]]} if (one := keyed(name)) else _named(catalogue, ids, name)
+        found = {one[0]: [one[1]]} if (one := keyed(name)) else _named(catalogue, paths, ids, name)
         for path, entries in found.items():
             doomed[path] |= dict.fromkeys(entries)
     removed = _take_out(catalogue, {path: list(entries) for path, entries in doomed.items()})
@@ -62,11 +65,13 @@ def resolved(name: str | Path) -> Path:
     return Path(os.path.realpath(os.path.expanduser(name)))  # noqa: PTH111 - Path's own methods raise on some names
 
 
-def _named(catalogue: Catalogue, ids: dict[str, dict[str, list[Entry]]], name: str) -> dict[str, list[Entry]]:
+def _named(
+    catalogue: Catalogue, paths: list[str], ids: dict[str, dict[str, list[Entry]]], name: str
+) -> dict[str, list[Entry]]:
     if not name.strip() or "\0" in name:
         raise UsageError("Name the document to remove by its id or its file.")
     by_id, place = ids.get(name, {}), resolved(name)
-    by_path = {path: file.entries for path, file in _under(catalogue, [place]).items()}
+    by_path = {path: catalogue[path].entries for path in _under(paths, [place])}
     # A file's own document has its name as id: there the path settles which of several namesakes is meant.
     if by_path and (not by_id or str(place) in by_id):
         return by_path
@@ -109,13 +114,14 @@ def _files_named(catalogue: Catalogue, name: str) -> Catalogue:
     return {path: file for path, file in catalogue.items() if Path(path).parts[-len(ending) :] == ending}
 
 
-def _under(catalogue: Catalogue, roots: Sequence[Path]) -> Catalogue:
-    files, folders = {str(root) for root in roots}, tuple(str(root / "_")[:-1] for root in roots)
-    return {
-        path: file
-        for path, file in catalogue.items()
-        if path != STANDARD_INPUT and (path in files or path.startswith(folders))
-    }
+def _under(paths: list[str], roots: Sequence[Path]) -> list[str]:
+    """Those of the sorted `paths` that are a root or lie in one. Bisected, since a shell may give thousands."""
+    found: set[str] = set()
+    for root in roots:
+        folder = str(root / "_")[:-1]
+        for first, last in ((str(root), str(root)), (folder, folder + chr(sys.maxunicode))):
+            found.update(paths[bisect_left(paths, first) : bisect_right(paths, last)])
+    return sorted(found - {STANDARD_INPUT})
 
 
 def _take_out(catalogue: Catalogue, doomed: dict[str, list[Entry]]) -> list[Named]:

@@ -2,15 +2,19 @@
 
 from dataclasses import dataclass
 
-import duckdb
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
 
+from knockon.kg.arrow_files import taken
 from knockon.kg.intake import Changes, Named
 from knockon.kg.snapshot import Snapshot
 from knockon.kg.store import Extraction
 from knockon.ontology.concepts import is_vague
 from knockon.ontology.records import Skipped
 
-NEW_LINKS = 5
+NEW_LINKS, TRIED = 5, 100
 
 
 @dataclass(frozen=True)
@@ -81,22 +85,23 @@ def report(
 
 def _new_links(before: Snapshot | None, after: Snapshot) -> tuple[NewLink, ...]:
     """The best-supported signed links between concepts that the graph did not have before."""
-    with duckdb.connect() as database:
-        database.execute("SET enable_progress_bar = false")
-        for name, snapshot in (("new", after), ("old", before or after)):
-            edges = snapshot.concept_edges if name == "new" or before else snapshot.concept_edges.slice(0, 0)
-            for side in ("start", "finish"):
-                for column in ("key", "name"):
-                    edges = edges.append_column(f"{side}_{column}", snapshot.concepts[column].take(edges[side]))
-            database.register(f"{name}_edges", edges)
-        rows = database.sql(
-            """SELECT start_key, finish_key, start_name, finish_name, kind, sources, example
-            FROM new_edges ANTI JOIN old_edges USING (start_key, finish_key, kind)
-            WHERE kind <> 0 AND start <> finish ORDER BY weight DESC, start, finish LIMIT 100"""
-        ).fetchall()
-    links = [
-        NewLink(cause, effect, sign, sources, after.mentions["sentence"][example].as_py())
-        for cause_key, effect_key, cause, effect, sign, sources, example in rows
-        if not is_vague(cause_key) and not is_vague(effect_key)
-    ]
+    edges, size = after.concept_edges, len(after.concepts)
+    codes = _link_codes(edges, np.arange(size), size)
+    is_new = (codes >= 0) & (edges["start"].to_numpy() != edges["finish"].to_numpy())
+    if before:
+        numbers = pc.index_in(before.concepts["key"], after.concepts["key"].combine_chunks()).fill_null(-1).to_numpy()
+        is_new &= ~np.isin(codes, _link_codes(before.concept_edges, numbers, size))
+    rows, links = np.flatnonzero(is_new), []
+    for edge in taken(edges, rows[np.argsort(-edges["weight"].to_numpy()[rows], kind="stable")[:TRIED]]).to_pylist():
+        cause, effect = taken(after.concepts, [edge["start"], edge["finish"]]).to_pylist()
+        if not is_vague(cause["key"]) and not is_vague(effect["key"]):
+            example = after.mentions["sentence"][edge["example"]].as_py()
+            links.append(NewLink(cause["name"], effect["name"], edge["kind"], edge["sources"], example))
     return tuple(links[:NEW_LINKS])
+
+
+def _link_codes(edges: pa.Table, numbers: NDArray[np.integer], size: int) -> NDArray[np.int64]:
+    """One number for each edge, with its concepts renumbered; -1 if it has no sign, or a concept has no number."""
+    start, finish = (numbers[edges[end].to_numpy()].astype(np.int64) for end in ("start", "finish"))
+    sign = edges["kind"].to_numpy()
+    return np.where((sign != 0) & (start >= 0) & (finish >= 0), 2 * (start * size + finish) + (sign > 0), -1)

@@ -15,7 +15,6 @@ from knockon.kg.arrow_files import mapped, read_arrow
 from knockon.kg.index import INDEX
 from knockon.kg.parts import texts_path
 from knockon.kg.store import Manifest, read_manifest
-from knockon.kg.terms import COVERED, TERM_ROWS
 from knockon.kg.vectors import read_vectors
 from knockon.kg.word_index import WordIndex
 from knockon.ontology.errors import KnockonError
@@ -31,11 +30,8 @@ class Snapshot:
         self._version = version = folder / str(manifest.version)
         self.documents = read_arrow(version / "documents.arrow")
         self.mentions = read_arrow(version / "mentions.arrow")
-        for name in ("terms", "correction"):
-            if name not in self.mentions.column_names:  # a graph that was never taught need not store them
-                self.mentions = self.mentions.append_column(name, pa.nulls(len(self.mentions), pa.string()))
-        self.terms = read_arrow(version / "terms.arrow") if manifest.lessons else TERM_ROWS.empty_table()
-        self.covered = read_arrow(version / "covered.arrow") if manifest.lessons else COVERED.empty_table()
+        self.terms = read_arrow(version / "terms.arrow")
+        self.covered = read_arrow(version / "covered.arrow")
         self.by_effect = read_arrow(version / "by_effect.arrow")
         self.phrases = read_arrow(version / "phrases.arrow")
         self.concepts = read_arrow(version / "concepts.arrow")

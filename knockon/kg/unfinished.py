@@ -17,10 +17,11 @@ def begin(folder: Path, manifest: Manifest, roots: Sequence[Path]) -> None:
 
 def finish(folder: Path, manifest: Manifest, roots: Sequence[Path]) -> None:
     """A build of `roots` has finished. Any text from them that it did not take is unwanted, and may be secret."""
+    built = set(roots)
     waiting = [
         begun
         for begun in _noted(folder)
-        if not any(map(begun.is_relative_to, roots)) and (str(begun) == STANDARD_INPUT or is_there(begun))
+        if built.isdisjoint((begun, *begun.parents)) and (str(begun) == STANDARD_INPUT or is_there(begun))
     ]
     _note(folder, waiting)
     sweep(folder, manifest)
