@@ -70,10 +70,10 @@ def stated_arrows(view: View, factors: Sequence[Factor], min_weight: float, prog
         progress("Asking pairs", done, len(pairs))
         sign, (said, *ends) = 1, between(view, cause, effect, second_look=False)
         contrary = said.opposing[~said.opposing.links["denied"]]
-        if _plain(contrary).support > _plain(said.supporting).support:
+        if contrary.unmirrored.support > said.supporting.unmirrored.support:
             sign, (said, *ends) = -1, between(view, cause, effect.turned, second_look=False)
-        if len(_plain(said.supporting)):
-            found[cause, effect] = sign, said.supporting, _plain(said.opposing)
+        if len(said.supporting.unmirrored):
+            found[cause, effect] = sign, said.supporting, said.opposing.unmirrored
             thin |= {(cause, effect)} if _is_thin(said.supporting.support, *ends) else set()
         elif len(said.supporting) or len(contrary):
             mirrored.append((cause, effect))
@@ -126,10 +126,6 @@ def _is_thin(support: float, cause: Topic, effect: Topic) -> bool:
 def _node(factor: Factor) -> Node:
     matches = dict.fromkeys(name for read in factor.matched for name in read.matches)
     return Node(factor.phrase, max(read.mentions for read in factor.matched), tuple(matches))
-
-
-def _plain(claims: Claims) -> Claims:
-    return claims[~claims.mirrored]
 
 
 def _linked_pairs(view: View, factors: Sequence[Factor], progress: Progress) -> Iterator[tuple[Factor, Factor]]:

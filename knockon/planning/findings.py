@@ -65,7 +65,7 @@ def finding_of(view: View, arrow: Arrow, cause: Factor, effect: Factor, hops: in
     (said, start, end), backward = between(view, cause, effect), between(view, effect, cause)[0]
     case, source = replace(gather(view, start, end, hops), forward=said, backward=backward), view.source
     supporting = said.supporting if arrow.sign or len(said.supporting) else said.undirected
-    against = said.opposing[~said.opposing.mirrored].support
+    against = said.opposing.unmirrored.support
     chains = case.agreeing if arrow.sign else sorted(case.agreeing + case.disagreeing, key=lambda chain: -chain.weight)
     strong = [chain for chain in chains if chain.weight >= LEAST_BRIDGE and is_clear(chain) and not len(supporting)]
     paths = tuple(route(chain, start.trend) for chain in strong[:1])
@@ -95,9 +95,9 @@ def finding_of(view: View, arrow: Arrow, cause: Factor, effect: Factor, hops: in
 
 
 def _status(case: Case, supporting: Claims, paths: tuple[Route, ...]) -> tuple[Status, str]:
-    opposing, (verdict, _) = case.forward.opposing, decide(case, odds(case))
+    verdict, _ = decide(case, odds(case))
     if verdict == "no":
-        denies = 2 * opposing[opposing.links["denied"]].support >= opposing.support
+        denies = case.forward.opposing.unmirrored.are_mostly_denials
         return "contradicted", f"The documents {'deny this link' if denies else 'state the opposite effect'}."
     stated, reverse = (_stated(said).support for said in (case.forward, case.backward))
     if reverse and stated < STRAY_SHARE * reverse:
@@ -110,7 +110,7 @@ def _status(case: Case, supporting: Claims, paths: tuple[Route, ...]) -> tuple[S
     if paths and not paths[0].mirrored:
         stops = ", ".join(step.effect for step in paths[0].steps[:-1])
         return "supported", f"No sentence states it, but a chain through {stops} does."
-    if len(opposing):
+    if len(case.forward.opposing):
         return "no_evidence", "The documents give the opposite sign, but only for the cause moving the other way."
     if len(case.forward.undirected):
         return "no_evidence", "The documents say that there is an effect, but not which way it goes."

@@ -143,7 +143,7 @@ def _arrow(view: View, cause: str, effect: str, cell: int, claims: Claims, pairs
     sided = replace(supporting, mirrored=supporting.links["cause_trend"] < 0)
     if not sided.mirrored.any():
         return arrow
-    rising = sided[~sided.mirrored].cited(view.source, QUOTES - 1)
+    rising = sided.unmirrored.cited(view.source, QUOTES - 1)
     return replace(arrow, evidence=rising + sided[sided.mirrored].cited(view.source, QUOTES - len(rising)))
 
 

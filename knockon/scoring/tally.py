@@ -39,6 +39,14 @@ class Claims:
     def sources(self) -> int:
         return len(np.unique(self.links["origin"]))
 
+    @property
+    def unmirrored(self) -> "Claims":
+        return self[~self.mirrored]
+
+    @property
+    def are_mostly_denials(self) -> bool:
+        return 2 * self[self.links["denied"]].support >= self.support
+
     def cited(self, source: Source, limit: int) -> tuple[Evidence, ...]:
         """The best quotes: unmirrored and closely matched first, and each source's best before any second."""
         order = np.lexsort((self.links["mention"], -self.strengths * self.match, self.mirrored))

@@ -11,7 +11,7 @@ from knockon.scoring.tally import Claims
 from knockon.scoring.topics import Topic
 from knockon.scoring.view import View
 
-QUOTES, FEW = 5, 3
+FEW = 3
 CONTESTED_SHARE = 0.25  # of the support
 OUTWEIGHS = 1.25  # one source against another is a dispute, whichever was read with more confidence
 DROWNS = 4  # times as much support for the reverse
@@ -26,7 +26,7 @@ CROWDED = 400  # links from the cause times links to the effect; among more, som
 def decide(case: Case, likely: Odds) -> tuple[Verdict, bool]:
     """The verdict, and whether it rests on paths alone. The odds can only hold a verdict back."""
     supporting = case.forward.supporting
-    against = case.forward.opposing[~case.forward.opposing.mirrored]
+    against = case.forward.opposing.unmirrored
     if against.support > OUTWEIGHS * supporting.support:
         is_stray = _is_thin(against) and (likely.opposite > -LIKELY or likely.reversed < 0)
         return "unknown" if is_stray else "no", False
@@ -68,12 +68,12 @@ def _has_sound_chain(case: Case, likely: Odds) -> bool:
     )
 
 
-def answer(view: View, cause: Topic, effect: Topic, hops: int, quotes: int = QUOTES) -> Answer:
+def answer(view: View, cause: Topic, effect: Topic, hops: int, quotes: int) -> Answer:
     case, source = gather(view, cause, effect, hops), view.source
     likely = odds(case)
     verdict, indirect = decide(case, likely)
     supporting, opposing = case.forward.supporting, case.forward.opposing
-    against = opposing[~opposing.mirrored].support
+    against = opposing.unmirrored.support
     paths = tuple(route(chain, cause.trend) for chain in case.agreeing[:FEW])
     mirrored = verdict == "yes" and (paths[0].mirrored if indirect else bool(supporting.mirrored.all()))
     contested = verdict == "yes" and against > CONTESTED_SHARE * supporting.support
@@ -130,8 +130,7 @@ def _single_steps(view: View, cause: Topic, effect: Topic) -> list[Chain]:
 def _summary(case: Case, verdict: Verdict, indirect: bool, mirrored: bool, contested: bool) -> str:
     link = f"“{case.cause.phrase}” could cause “{case.effect.phrase}”"
     if verdict == "no":
-        opposing = case.forward.opposing[~case.forward.opposing.mirrored]
-        denies = opposing[opposing.links["denied"]].support * 2 >= opposing.support
+        denies = case.forward.opposing.unmirrored.are_mostly_denials
         return f"No: the documents {'deny' if denies else 'state the opposite of the claim'} that {link}."
     if verdict == "unknown":
         reverse = " They do state the reverse." if len(case.backward.supporting) else ""
