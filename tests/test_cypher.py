@@ -6,6 +6,7 @@ import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
+import psutil
 import pytest
 
 from knockon import CausalGraph, UsageError
@@ -157,6 +158,15 @@ def test_a_greedy_query_is_stopped(small, monkeypatch):
     monkeypatch.setenv("KNOCKON_QUERY_MEMORY", "256")
     with pytest.raises(UsageError, match="256 MB"):
         small.cypher("RETURN size(range(1, 200000000))")
+
+
+def test_one_process_answers_query_after_query_and_is_replaced_if_it_dies(build_graph):
+    graph, before = build_graph("Hail causes dents."), set(psutil.Process().children())
+    assert [graph.cypher("RETURN $n", {"n": n}).rows for n in range(3)] == [((0,),), ((1,),), ((2,),)]
+    (waiting,) = set(psutil.Process().children()) - before
+    waiting.kill()
+    waiting.wait()
+    assert graph.cypher("MATCH (p:Phrase) RETURN count(*)").rows == ((2,),)
 
 
 def test_queries_follow_updates_and_run_on_an_empty_graph(tmp_path):

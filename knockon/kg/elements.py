@@ -58,7 +58,8 @@ def outlines(snapshot: Snapshot, element: Node | Edge) -> Iterator[pa.RecordBatc
     kinds |= {one.name: ARROW_TYPES[one.kind] for one in element.properties}
     held = pa.schema({name: kind for name, kind in kinds.items() if name in table.column_names})
     for batch in table.select(held.names).to_batches(ROWS_PER_BATCH):
-        yield batch.cast(held)
+        if len(batch):  # Ladybug takes an empty batch for the end
+            yield batch.cast(held)
 
 
 def filled(snapshot: Snapshot, element: Node | Edge, outline: pa.RecordBatch) -> Iterator[pa.RecordBatch]:

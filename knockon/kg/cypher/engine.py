@@ -4,6 +4,7 @@ import datetime
 import decimal
 import re
 import sys
+from functools import cache
 from typing import Any
 
 from knockon.kg.confined import memory_limit, out_of_memory
@@ -15,18 +16,9 @@ _INTERNAL = ("_ID", "_SRC", "_DST", "_LABEL")
 
 
 def rows(store: str, query: Query) -> Rows:
-    # Ladybug imports these, where they are installed, only to see whether a parameter is one of their tables.
-    sys.modules.update(dict.fromkeys(("numpy", "pandas", "polars", "pyarrow")))  # type: ignore[arg-type]
-    from ladybug import Connection, Database, PreparedStatement
+    connection, parameters = _connection(store), dict(query.parameters)
+    from ladybug import PreparedStatement
 
-    try:
-        pool = memory_limit() * 3 // 4
-        connection = Connection(Database(store, read_only=True, buffer_pool_size=pool, max_db_size=LARGEST_DATABASE))
-    except RuntimeError:
-        raise KnockonError("The graph's Cypher store cannot be read; delete its cache-ladybug folder.") from None
-    # With this shortcut, a MATCH after `WITH … LIMIT` changes which rows the limit keeps.
-    connection.execute("CALL enable_semi_mask=false")
-    parameters = dict(query.parameters)
     try:
         # Given as text, a query would be rewritten by the library after our guard has seen it.
         result: Any = connection.execute(PreparedStatement(connection, query.text, parameters), parameters)
@@ -37,6 +29,22 @@ def rows(store: str, query: Query) -> Rows:
             raise out_of_memory() from None
         reason = re.sub(r"^\w+ exception: ", "", str(error).partition("\n")[0])[:300].rstrip(".")
         raise UsageError(f"The query cannot be run: {reason}.") from None
+
+
+@cache
+def _connection(store: str) -> Any:
+    # Ladybug imports these, where they are installed, only to see whether a parameter is one of their tables.
+    sys.modules.update(dict.fromkeys(("numpy", "pandas", "polars", "pyarrow")))  # type: ignore[arg-type]
+    from ladybug import Connection, Database
+
+    try:
+        pool = memory_limit() * 3 // 4
+        connection = Connection(Database(store, read_only=True, buffer_pool_size=pool, max_db_size=LARGEST_DATABASE))
+    except RuntimeError:
+        raise KnockonError("The graph's Cypher store cannot be read; delete its cache-ladybug folder.") from None
+    # With this shortcut, a MATCH after `WITH … LIMIT` changes which rows the limit keeps.
+    connection.execute("CALL enable_semi_mask=false")
+    return connection
 
 
 def _value(value: Any) -> Any:

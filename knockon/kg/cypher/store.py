@@ -11,7 +11,6 @@ import pyarrow as pa
 from knockon.extraction.embedder import DIMENSIONS
 from knockon.kg.cypher.engine import LARGEST_DATABASE
 from knockon.kg.elements import rows
-from knockon.kg.neo4j.stored import meta_property
 from knockon.kg.snapshot import Snapshot
 from knockon.ontology.errors import KnockonError
 from knockon.ontology.progress import Progress, silent
@@ -54,6 +53,8 @@ def _load(snapshot: Snapshot, folder: Path, progress: Progress) -> None:
 
 def _fields(snapshot: Snapshot) -> dict[str, str]:
     """A column for each field of the documents' meta. Ladybug ignores case, and reserves names such as `_id`."""
+    from knockon.kg.neo4j.stored import meta_property  # with Neo4j's driver, which a query does not need
+
     uses = Counter(field for chunk in snapshot.documents["meta"].chunks for field in chunk.keys.to_pylist())
     taken, columns = {one.name for one in DOCUMENT.properties}, {}
     for field in sorted(uses, key=lambda field: (-uses[field], field))[:MOST_FIELDS]:

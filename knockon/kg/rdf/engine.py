@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import cache
 from typing import Any
 
 from pyoxigraph import (
@@ -26,6 +27,7 @@ from knockon.ontology.rdf import PREFIXES
 
 _RESULT_FORMATS = QueryResultsFormat.JSON, QueryResultsFormat.XML, QueryResultsFormat.CSV, QueryResultsFormat.TSV
 _GRAPH_FORMATS = RdfFormat.TURTLE, RdfFormat.N_TRIPLES, RdfFormat.RDF_XML, RdfFormat.JSON_LD
+_opened = cache(Store.read_only)
 _ADVICE = {"Prefix not found": "check that its prefixes are declared", "is unbound": "group by what it selects"}
 _READERS = {
     **dict.fromkeys(("integer", "nonNegativeInteger"), int),
@@ -63,7 +65,7 @@ def response(store: str, query: str, max_rows: int, accept: str) -> Response:
 def _result(store: str, query: str) -> Iterator[Any]:
     try:
         check_by_engine(query)
-        yield Store.read_only(store).query(query, prefixes=PREFIXES)
+        yield _opened(store).query(query, prefixes=PREFIXES)
     except SyntaxError as error:
         place = re.search(r"at (\d+):(\d+)", str(error))
         where = f" near line {place[1]}, column {place[2]}" if place else ""
