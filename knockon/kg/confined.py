@@ -131,7 +131,7 @@ def _serve() -> None:
 
         for limit in (resource.RLIMIT_FSIZE, resource.RLIMIT_CORE):  # no byte may be written to a file
             resource.setrlimit(limit, (0, 0))
-    while sys.stdin.buffer.peek():  # type: ignore[attr-defined]
+    while sys.stdin.buffer.peek():  # type: ignore[union-attr]
         function, arguments, timeout = pickle.load(sys.stdin.buffer)
         faulthandler.dump_traceback_later(timeout + GRACE, exit=True)  # in case the parent has died
         reply.write(_outcome(function, arguments))

@@ -66,8 +66,13 @@ def expand(name: str) -> str:
 
 
 def iri(prefix: str, *keys: object) -> str:
-    """It depends on the keys alone, so it is the same in every export. A space becomes `_`."""
-    return PREFIXES[prefix] + ":".join(quote(str(key), " ").replace("_", "%5F").replace(" ", "_") for key in keys)
+    """It depends on the keys alone, so it is the same in every export."""
+    return PREFIXES[prefix] + ":".join(map(in_iri, keys))
+
+
+def in_iri(key: object) -> str:
+    """A space becomes `_`."""
+    return quote(str(key), " ").replace("_", "%5F").replace(" ", "_")
 
 
 def node_iri(node: Node, key: str) -> str:

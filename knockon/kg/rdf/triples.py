@@ -1,137 +1,159 @@
-"""The whole graph as a stream of triples, by the terms of `ontology/rdf.py`."""
+"""The whole graph as N-Triples, by the terms of `ontology/rdf.py`. Lines are put together a column at a time."""
 
-from collections.abc import Iterator, Sequence
-from functools import cache, lru_cache
-from typing import Any
+from collections.abc import Iterator
+from functools import cache
+from typing import TypeAlias
 
-from pyoxigraph import Literal, NamedNode, Quad, RdfFormat, parse
+import pyarrow as pa
+import pyarrow.compute as pc
+from pyoxigraph import RdfFormat, parse, serialize
 
-from knockon.kg.elements import RELATION_EDGES, rows
+from knockon.kg.elements import RELATION_EDGES, ROWS_PER_BATCH, ends_of, filled, keys_of, outlines
 from knockon.kg.snapshot import Snapshot
 from knockon.ontology import rdf, schema
 from knockon.ontology.progress import Progress, silent
-from knockon.ontology.schema import EDGES, NODES, Edge, Node
+from knockon.ontology.schema import EDGES, NODES, Edge, Kind, Node
 
-Row = dict[str, Any]
+Text: TypeAlias = pa.Array | str  # one for each row, or the same for all
 _ELEMENTS: tuple[Node | Edge, ...] = (*NODES, *EDGES)
+_ESCAPES = {"\\": "\\\\", '"': '\\"', "\n": "\\n", "\r": "\\r"}
 
 
-def triples(snapshot: Snapshot, progress: Progress = silent) -> Iterator[Quad]:
-    """The ontology, then the graph, all in the default graph."""
-    yield from parse(rdf.ontology(), RdfFormat.TURTLE)
-    extraction = NamedNode(f"urn:knockon:extraction:{snapshot.manifest.extraction.signature}")
-    agent = NamedNode(f"urn:knockon:extractor:{snapshot.manifest.extraction.model_hash}")
-    yield from _about(extraction, ("rdf:type", _term("prov:Activity")), ("prov:wasAssociatedWith", agent))
-    yield from _about(agent, ("rdf:type", _term("prov:SoftwareAgent")), ("rdfs:label", Literal("knockon")))
+def triples(snapshot: Snapshot, progress: Progress = silent) -> Iterator[bytes]:
+    """Whole lines, many at a time: the ontology, then the graph."""
+    yield serialize(parse(rdf.ontology(), RdfFormat.TURTLE), format=RdfFormat.N_TRIPLES) or b""
+    extraction = f"<urn:knockon:extraction:{snapshot.manifest.extraction.signature}>"
+    agent = f"<urn:knockon:extractor:{snapshot.manifest.extraction.model_hash}>"
+    yield _lines(
+        *_about(extraction, ("rdf:type", _term("prov:Activity")), ("prov:wasAssociatedWith", agent)),
+        *_about(agent, ("rdf:type", _term("prov:SoftwareAgent")), ("rdfs:label", '"knockon"')),
+    )
+    names = _Names(snapshot)
     for done, element in enumerate(_ELEMENTS):
         progress("Writing RDF", done, len(_ELEMENTS))
-        for row in _rows(snapshot, element):
-            yield from _node(element, row) if isinstance(element, Node) else _edge(element, row)
-            if element is schema.MENTION:
-                yield from _annotation(row, extraction)
-    yield from _derivations(snapshot)
+        for outline in outlines(snapshot, element):
+            for rows in filled(snapshot, element, outline) if element is schema.DOCUMENT else [outline]:
+                yield (
+                    _node(element, rows, names, extraction)
+                    if isinstance(element, Node)
+                    else _edge(element, rows, names)
+                )
+    yield from _derivations(snapshot, names)
 
 
-def _rows(snapshot: Snapshot, element: Node | Edge) -> Iterator[Row]:
-    vectors = [one.name for one in element.properties if one.kind == "vector"]
-    for batch in rows(snapshot, element):
-        yield from batch.drop_columns(vectors).to_pylist()
+class _Names:
+    """The IRIs of nodes, which are given by number, and of the edges between them."""
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        self._keys = {
+            node: pa.array(map(rdf.in_iri, keys_of(snapshot, node).to_pylist()), pa.string()) for node in NODES
+        }
+
+    def node(self, node: Node, numbers: pa.Array, part: str = "") -> pa.Array:
+        return _joined(f"<{rdf.iri(node.label.lower())}", self._keys[node].take(numbers), f"{part}>")
+
+    def edge(self, edge: Edge, rows: pa.RecordBatch) -> pa.Array:
+        keys = [self._keys[node].take(rows[end]) for end, node in ends_of(edge).items()]
+        keys += [rows["sign"].cast(pa.string())] if edge is schema.INFLUENCES else []
+        return _joined(f"<{rdf.iri('edge', edge.type.lower())}:", pc.binary_join_element_wise(*keys, ":"), ">")
 
 
-def _node(node: Node, row: Row) -> Iterator[Quad]:
-    subject = _named(node.label, row[node.key])
-    yield Quad(subject, _term("rdf:type"), _term(_STANDARD[node.label]))
-    yield from _properties(subject, node.label, row)
-    for key, value in row.get("meta") or ():
-        yield Quad(subject, NamedNode(rdf.iri("meta", key)), Literal(value))
+def _node(node: Node, rows: pa.RecordBatch, names: _Names, extraction: str) -> bytes:
+    subject = names.node(node, rows["number"])
+    lines = [*_about(subject, ("rdf:type", _term(rdf.STANDARD_CLASSES[node]))), *_properties(subject, node, rows)]
+    if node is schema.DOCUMENT:
+        lines.append(_meta(subject, rows["meta"]))
+    if node is schema.MENTION:
+        lines += _annotation(rows, names, extraction)
+    return _lines(*lines)
 
 
-def _edge(edge: Edge, row: Row) -> Iterator[Quad]:
+def _edge(edge: Edge, rows: pa.RecordBatch, names: _Names) -> bytes:
     """A plain triple for property paths; and, if it has properties, a resource that carries them."""
-    start, finish = _named(edge.start.label, row["start"]), _named(edge.end.label, row["finish"])
-    yield Quad(start, _predicate(edge.type), finish)
+    start, finish = (names.node(node, rows[end]) for end, node in ends_of(edge).items())
+    lines = _about(start, (rdf.term(edge.type), finish))
     if edge is schema.FOUND_IN:
-        yield Quad(_part(start, "target"), _term("oa:hasSource"), finish)
+        lines += _about(names.node(edge.start, rows["start"], ":target"), ("oa:hasSource", finish))
     if edge.properties:
-        subject = _edge_named(edge, row["start"], row["finish"], row.get("sign"))
-        yield from _properties(subject, edge.type, row)
-        yield from _about(subject, ("ko:start", start), ("ko:finish", finish))
+        subject = names.edge(edge, rows)
+        lines += [*_properties(subject, edge, rows), *_about(subject, ("ko:start", start), ("ko:finish", finish))]
+    return _lines(*lines)
 
 
-def _annotation(row: Row, extraction: NamedNode) -> Iterator[Quad]:
-    mention, start = _named(schema.MENTION.label, row["id"]), row["sentence_start"]
-    target, position, quote = (_part(mention, name) for name in ("target", "position", "quote"))
-    yield from _about(mention, ("prov:wasGeneratedBy", extraction), ("oa:hasTarget", target))
-    yield Quad(target, _term("rdf:type"), _term("oa:SpecificResource"))
-    yield from _about(target, ("oa:hasSelector", position), ("oa:hasSelector", quote))
-    yield Quad(position, _term("rdf:type"), _term("oa:TextPositionSelector"))
-    for name, offset in (("oa:start", start), ("oa:end", start + len(row["sentence"]))):
-        yield Quad(position, _term(name), Literal(str(offset), datatype=_term("xsd:nonNegativeInteger")))
-    yield from _about(quote, ("rdf:type", _term("oa:TextQuoteSelector")), ("oa:exact", Literal(row["sentence"])))
+def _annotation(rows: pa.RecordBatch, names: _Names, extraction: str) -> list[pa.Array]:
+    parts = "", ":target", ":position", ":quote"
+    mention, target, position, quote = (names.node(schema.MENTION, rows["number"], part) for part in parts)
+    offsets = rows["sentence_start"], pc.add(rows["sentence_start"], pc.utf8_length(rows["sentence"]))
+    start, end = (_typed(offset, "xsd:nonNegativeInteger") for offset in offsets)
+    return [
+        *_about(mention, ("prov:wasGeneratedBy", extraction), ("oa:hasTarget", target)),
+        *_about(target, ("rdf:type", _term("oa:SpecificResource"))),
+        *_about(target, ("oa:hasSelector", position), ("oa:hasSelector", quote)),
+        *_about(position, ("rdf:type", _term("oa:TextPositionSelector")), ("oa:start", start), ("oa:end", end)),
+        *_about(quote, ("rdf:type", _term("oa:TextQuoteSelector")), ("oa:exact", _quoted(rows["sentence"]))),
+    ]
 
 
-def _derivations(snapshot: Snapshot) -> Iterator[Quad]:
+def _derivations(snapshot: Snapshot, names: _Names) -> Iterator[bytes]:
     """From each causal edge to the mentions that it counts, denials included."""
-    levels = (
-        (snapshot.phrase_edges, snapshot.phrases["text"], ["cause_phrase", "effect_phrase", "relation"]),
-        (snapshot.concept_edges, snapshot.concepts["key"], ["cause", "effect", "sign"]),
-    )
-    for edges, keys, by in levels:
-        edges = edges.select(["start", "finish", "kind"]).rename_columns(by)
-        mentions = snapshot.mentions.select([*by, "id"])
-        joined = mentions.join(edges.cast(mentions.select(by).schema), by, join_type="left semi", use_threads=False)
-        for batch in joined.to_batches():
-            columns = keys.take(batch[0]), keys.take(batch[1]), batch[2], batch[3]
-            for start, finish, kind, mention in zip(*(column.to_pylist() for column in columns), strict=True):
-                edge, sign = (RELATION_EDGES[kind], None) if kind in RELATION_EDGES else (schema.INFLUENCES, kind)
-                cited = _named(schema.MENTION.label, mention)
-                yield Quad(_edge_named(edge, start, finish, sign), _term("prov:wasDerivedFrom"), cited)
+    for relation, edge in (*RELATION_EDGES.items(), (None, schema.INFLUENCES)):
+        by = ["cause_phrase", "effect_phrase", "relation"] if relation else ["cause", "effect", "sign"]
+        columns = ["start", "finish", by[2]]
+        mentions = snapshot.mentions.select(by).rename_columns(columns)
+        edges = (snapshot.phrase_edges if relation else snapshot.concept_edges).select(["start", "finish", "kind"])
+        edges = (edges.filter(pc.field("kind") == relation) if relation else edges).rename_columns(columns)
+        numbered = mentions.append_column("number", pa.arange(0, len(mentions)))
+        counted = numbered.join(edges.cast(mentions.schema), columns, join_type="left semi", use_threads=False)
+        for rows in counted.to_batches(ROWS_PER_BATCH):
+            cited = names.node(schema.MENTION, rows["number"])
+            yield _lines(*_about(names.edge(edge, rows), ("prov:wasDerivedFrom", cited)))
 
 
-def _properties(subject: NamedNode, element: str, row: Row) -> Iterator[Quad]:
-    yield Quad(subject, _term("rdf:type"), _CLASSES[element])
-    for name, predicate, kind in _LITERALS[element]:
-        if (value := row[name]) is not None:
-            yield Quad(subject, predicate, Literal(value) if kind == "string" else _typed(value, kind))
+def _properties(subject: pa.Array, element: Node | Edge, rows: pa.RecordBatch) -> list[pa.Array]:
+    facts = [(rdf.term(one.name), _literal(rows[one.name], one.kind)) for one in rdf.literals(element)]
+    return _about(subject, ("rdf:type", _term(rdf.class_of(element))), *facts)
 
 
-def _about(subject: NamedNode, *facts: tuple[str, NamedNode | Literal]) -> Sequence[Quad]:
-    return [Quad(subject, _term(name), value) for name, value in facts]
+def _meta(documents: pa.Array, meta: pa.MapArray) -> pa.Array:
+    """Each document's lines as one text."""
+    fields = meta.cast(pa.list_(pa.struct([meta.type.key_field, meta.type.item_field])))
+    keys, values = fields.flatten().flatten()
+    predicates = pa.array([f" <{rdf.iri('meta', key)}> " for key in keys.to_pylist()], pa.string())
+    lines = _joined(documents.take(fields.value_parent_indices()), predicates, _quoted(values), " .\n")
+    return pc.binary_join(pa.ListArray.from_arrays(pc.subtract(fields.offsets, fields.offsets[0]), lines), "")
 
 
-def _edge_named(edge: Edge, start: str, finish: str, sign: int | None) -> NamedNode:
-    return NamedNode(rdf.iri("edge", edge.type.lower(), start, finish, *([] if sign is None else [sign])))
+def _literal(values: pa.Array, kind: Kind) -> pa.Array:
+    if kind == "timestamp":
+        values = pc.replace_substring(_joined(values.cast(pa.timestamp("s")).cast(pa.string()), "Z"), " ", "T")
+    return _quoted(values) if kind == "string" else _typed(values, rdf.DATATYPES[kind])
 
 
-def _part(mention: NamedNode, name: str) -> NamedNode:
-    return NamedNode(f"{mention.value}:{name}")
+def _typed(values: pa.Array, datatype: str) -> pa.Array:
+    return _joined('"', values.cast(pa.string()), f'"^^{_term(datatype)}')
 
 
-@lru_cache(2**16)
-def _named(label: str, key: str) -> NamedNode:
-    return NamedNode(rdf.iri(label.lower(), key))
+def _quoted(texts: pa.Array) -> pa.Array:
+    for character, escape in _ESCAPES.items():
+        texts = pc.replace_substring(texts, character, escape)
+    return _joined('"', texts, '"')
 
 
-@lru_cache(2**16)
-def _typed(value: Any, kind: schema.Kind) -> Literal:
-    text = value.isoformat() + "Z" if kind == "timestamp" else str(value)
-    return Literal(text, datatype=_term(rdf.DATATYPES[kind]))
+def _about(subject: Text, *facts: tuple[str, Text]) -> list[pa.Array]:
+    """A column of lines for each fact. A row with no value has no line."""
+    return [_joined(subject, f" {_term(name)} ", value, " .\n") for name, value in facts]
+
+
+def _lines(*columns: pa.Array) -> bytes:
+    """Row by row, so that what is said of one subject stays together."""
+    rows = pc.binary_join_element_wise(*columns, "", null_handling="replace").cast(pa.binary())
+    return rows.as_py() if isinstance(rows, pa.Scalar) else b"".join(rows.to_pylist())
+
+
+def _joined(*pieces: Text) -> pa.Array:
+    return pc.binary_join_element_wise(*pieces, "")
 
 
 @cache
-def _term(name: str) -> NamedNode:
-    return NamedNode(rdf.expand(name))
-
-
-@cache
-def _predicate(name: str) -> NamedNode:
-    return _term(rdf.term(name))
-
-
-# By name, since hashing a whole element for every row would be slow.
-_STANDARD = {node.label: name for node, name in rdf.STANDARD_CLASSES.items()}
-_CLASSES = {rdf.name_of(element): _term(rdf.class_of(element)) for element in _ELEMENTS}
-_LITERALS = {
-    rdf.name_of(element): [(one.name, _predicate(one.name), one.kind) for one in rdf.literals(element)]
-    for element in _ELEMENTS
-}
+def _term(name: str) -> str:
+    return f"<{rdf.expand(name)}>"

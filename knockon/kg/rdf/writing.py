@@ -1,8 +1,9 @@
 """The whole graph as an RDF file."""
 
+from itertools import chain
 from pathlib import Path
 
-from pyoxigraph import RdfFormat, serialize
+from pyoxigraph import RdfFormat, parse, serialize
 
 from knockon.kg.rdf.triples import triples
 from knockon.kg.snapshot import Snapshot
@@ -20,4 +21,8 @@ def write_rdf(snapshot: Snapshot, path: Path, format: str = "turtle") -> None:
     if format not in FORMATS:
         raise UsageError(f"RDF is written as turtle or ntriples, not {format!r}.")
     with Path(path).open("wb") as file:
-        serialize(triples(snapshot), file, FORMATS[format], prefixes=PREFIXES)
+        if FORMATS[format] == RdfFormat.N_TRIPLES:
+            file.writelines(triples(snapshot))
+        else:
+            read = (parse(lines, RdfFormat.N_TRIPLES, lenient=True) for lines in triples(snapshot))
+            serialize(chain.from_iterable(read), file, FORMATS[format], prefixes=PREFIXES)
