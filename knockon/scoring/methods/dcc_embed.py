@@ -18,7 +18,7 @@ NEIGHBOURS = 10
 DIMENSIONS = 100
 LEAST_SENTENCES = 5  # for a phrase to get a vector
 WINDOW = 100  # phrases, so all of any real sentence
-FEWEST_EPOCHS, MOST_EPOCHS, LEAST_READ = 3, 50, 10_000_000  # a small corpus is read more often, up to so many phrases
+MOST_EPOCHS, MOST_READ = 50, 30_000_000  # a small corpus is read many times, up to so many phrases in all
 
 
 def finder(scope: Scope, progress: Progress) -> Finder:
@@ -47,7 +47,7 @@ def _train(sentences: Bags, progress: Progress, folder: Path) -> None:
     counts = sentences.frequencies()
     model = Word2Vec(vector_size=DIMENSIONS, sg=1, window=WINDOW, shrink_windows=False, min_count=0, workers=cores())
     if common := {term: int(counts[term]) for term in np.flatnonzero(counts >= LEAST_SENTENCES).tolist()}:
-        epochs = int(np.clip(LEAST_READ // counts.sum(), FEWEST_EPOCHS, MOST_EPOCHS))
+        epochs = int(np.clip(MOST_READ // counts.sum(), 1, MOST_EPOCHS))
         model.build_vocab_from_freq(common)
         model.train(_passes(sentences, epochs, progress), total_examples=epochs * len(sentences), epochs=1)
     np.save(folder / "terms.npy", np.array(model.wv.index_to_key, np.int32))
