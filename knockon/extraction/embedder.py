@@ -2,7 +2,9 @@
 
 import hashlib
 import os
+import threading
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
@@ -13,7 +15,7 @@ from knockon.extraction.batching import equal_length_batches
 from knockon.extraction.runtime import open_session, open_tokenizer
 from knockon.ontology.errors import KnockonError
 
-REPOSITORY = "Xenova/all-MiniLM-L6-v2"
+REPOSITORY, SETTING = "Xenova/all-MiniLM-L6-v2", "KNOCKON_EMBEDDER"
 FILES = ("onnx/model.onnx", "tokenizer.json")
 INT8_FILES = (
     "onnx/model_quantized.onnx",
@@ -22,6 +24,7 @@ INT8_FILES = (
 DIMENSIONS = 384
 MAX_TOKENS = 64
 TOKENS_PER_BATCH = 512
+_loading = threading.Lock()
 
 
 class Embedder:
@@ -49,32 +52,50 @@ class Embedder:
 
 def embedder(files: tuple[str, str] = FILES) -> Embedder:
     """The embedder in the folder that KNOCKON_EMBEDDER names, else from Hugging Face; loaded once."""
-    return _embedder(os.environ.get("KNOCKON_EMBEDDER"), files)
+    with _loading:
+        return _embedder(os.environ.get(SETTING), files)
+
+
+def load_ahead() -> None:
+    """Start loading on another thread, while this one imports. A download or an error waits for the first use."""
+
+    def load() -> None:
+        with suppress(KnockonError):
+            embedder()
+
+    if all(map(at_hand, FILES)):
+        threading.Thread(target=load).start()
+
+
+def at_hand(name: str) -> Path | None:
+    """One of the embedder's files, if it needs no download."""
+    if folder := os.environ.get(SETTING):
+        return Path(folder, name) if Path(folder, name).is_file() else None
+    # Read directly, since importing the hub's own lookup would take an eighth of a question's time.
+    from huggingface_hub.constants import HF_HUB_CACHE
+
+    kept = Path(HF_HUB_CACHE, "--".join(["models", *REPOSITORY.split("/")]))
+    with suppress(OSError):
+        if (path := kept / "snapshots" / (kept / "refs/main").read_text("utf-8") / name).is_file():
+            return path
+    return None
 
 
 @cache
 def _embedder(folder: str | None, files: tuple[str, str]) -> Embedder:
-    return Embedder(*(_in_folder(Path(folder), name) if folder else _downloaded(name) for name in files))
+    return Embedder(*(at_hand(name) or _downloaded(name, folder) for name in files))
 
 
-def _in_folder(folder: Path, name: str) -> Path:
-    if not (folder / name).is_file():
-        raise KnockonError(f"KNOCKON_EMBEDDER names {folder}, which has no {name}; copy it there from {REPOSITORY}.")
-    return folder / name
-
-
-def _downloaded(name: str) -> Path:
+def _downloaded(name: str, folder: str | None) -> Path:
+    if folder:
+        raise KnockonError(f"{SETTING} names {folder}, which has no {name}; copy it there from {REPOSITORY}.")
     import huggingface_hub
 
-    # The cache comes first so that a question never waits on the network.
-    cached = huggingface_hub.try_to_load_from_cache(REPOSITORY, name)
-    if isinstance(cached, str):
-        return Path(cached)
     huggingface_hub.logging.set_verbosity_error()
     try:
         return Path(huggingface_hub.hf_hub_download(REPOSITORY, name))
     except Exception as error:  # each HTTP client has its own errors
         raise KnockonError(
             f"Could not download {REPOSITORY} from Hugging Face; connect to the internet once, "
-            f"or set KNOCKON_EMBEDDER to a folder that holds its {name}."
+            f"or set {SETTING} to a folder that holds its {name}."
         ) from error

@@ -1,5 +1,7 @@
 """The command line: each module here adds a few commands to `app`."""
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -19,6 +21,9 @@ def main() -> None:
             stream.reconfigure(encoding="utf-8", errors="replace")
     # Questions multiply small matrices, where a pool of threads only gets in the way.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Most objects come from imports and last to the end, so looking for garbage among them is lost time.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     try:
         app(prog_name="knockon")
     except KnockonError as error:

@@ -45,7 +45,7 @@ def ask(
         raise UsageError('Give either a question, as in `knockon ask drought "crop failure"`, or --pairs with a table.')
     options: dict[str, Any] = {"hops": hops, "quotes": quotes, "since": since, "until": until, "where": where}
     with progress_bar() if method else nullcontext(silent) as progress:
-        opened = open_graph(graph)
+        opened = open_graph(graph, embeds=True)
         if method or threshold:
             options |= {"method": method, "thresholds": threshold or (), "progress": progress}
         if not pairs:
@@ -86,7 +86,9 @@ def causes(
     json: Json = False,
 ) -> None:
     """What the documents say causes this, the best supported first."""
-    ranking = open_graph(graph).causes(effect, hops=hops, limit=limit, since=since, until=until, where=where)
+    ranking = open_graph(graph, embeds=True).causes(
+        effect, hops=hops, limit=limit, since=since, until=until, where=where
+    )
     _show_lines(ranking) if json else show_ranking(ranking, "causes")
 
 
@@ -102,7 +104,9 @@ def effects(
     json: Json = False,
 ) -> None:
     """What the documents say this causes, the best supported first."""
-    ranking = open_graph(graph).effects(cause, hops=hops, limit=limit, since=since, until=until, where=where)
+    ranking = open_graph(graph, embeds=True).effects(
+        cause, hops=hops, limit=limit, since=since, until=until, where=where
+    )
     _show_lines(ranking) if json else show_ranking(ranking, "effects")
 
 
@@ -119,7 +123,9 @@ def paths(
     json: Json = False,
 ) -> None:
     """Distinct routes from a cause to an effect, each step cited."""
-    routes = open_graph(graph).paths(cause, effect, hops=hops, limit=limit, since=since, until=until, where=where)
+    routes = open_graph(graph, embeds=True).paths(
+        cause, effect, hops=hops, limit=limit, since=since, until=until, where=where
+    )
     _show_lines(routes) if json else show_routes(routes)
 
 
@@ -136,7 +142,7 @@ def evaluate(
 ) -> None:
     """Score the answers to labelled questions, beside two baselines that need no documents."""
     with progress_bar() as progress:
-        rows = open_graph(graph).evaluate(
+        rows = open_graph(graph, embeds=True).evaluate(
             pairs, hops=hops, method=method, since=since, until=until, where=where, progress=progress
         )
     width = 28 if method else 18

@@ -38,7 +38,12 @@ Column = Annotated[str | None, Option(metavar="NAME", help="In tables, the colum
 DayFirst = Annotated[bool | None, Option("--day-first/--month-first", help="How to read a date like 03/04/2024.")]
 
 
-def open_graph(address: str | None) -> "CausalGraph":
+def open_graph(address: str | None, embeds: bool = False) -> "CausalGraph":
+    """`embeds` says that the command is sure to need the embedder."""
+    from knockon.extraction.embedder import load_ahead
+
+    if embeds:
+        load_ahead()
     from knockon.api.cli.startup import keep_arrow_from_pandas
     from knockon.api.graph import CausalGraph
 

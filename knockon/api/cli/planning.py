@@ -45,7 +45,7 @@ def export(
     """Write the causal map around or between phrases, as a picture or for another program."""
     if output is None and format is None:
         raise UsageError("Name a file to write, as in `knockon export drought -o map.html`.")
-    chart = open_graph(graph).export(
+    chart = open_graph(graph, embeds=bool(phrases)).export(
         *phrases or (),
         output=output,
         format=format,
@@ -81,7 +81,7 @@ def draft(
 ) -> None:
     """Draft a map: the arrows that the documents support among your own factors."""
     with progress_bar() as progress:
-        chart = open_graph(graph).map(
+        chart = open_graph(graph, embeds=True).map(
             factors,
             output=output,
             format=format,
@@ -120,7 +120,7 @@ def audit(
 ) -> None:
     """Check each arrow of an expert's map against the documents, and list what the map lacks."""
     with progress_bar() as progress:
-        found = open_graph(graph).audit(
+        found = open_graph(graph, embeds=True).audit(
             expert, output=output, hops=hops, progress=progress, since=since, until=until, where=where
         )
     if json:
@@ -147,7 +147,7 @@ def whatif(
     json: Json = False,
 ) -> None:
     """The knock-on effects of one or more shocks, and the loops on the way."""
-    found = open_graph(graph).whatif(
+    found = open_graph(graph, embeds=True).whatif(
         *shocks, map=saved, hops=hops, limit=limit, min_weight=min_weight, since=since, until=until, where=where
     )
     if not json:

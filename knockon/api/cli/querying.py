@@ -41,7 +41,7 @@ def _command(language: str) -> Callable[..., None]:
     ) -> None:
         if as_csv and json:
             raise UsageError("Choose either --csv or --json.")
-        opened = open_graph(graph)
+        opened = open_graph(graph, embeds=bool(near))
         parameters = {name: _value(text) for name, text in _named("--param", param).items()}
         text, words = _text(query, language, opened), _named("--near", near)
         with progress_bar() as progress:

@@ -14,7 +14,7 @@ from importlib.resources import files
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
-from knockon.extraction.embedder import FILES, REPOSITORY, Embedder
+from knockon.extraction.embedder import FILES, Embedder, at_hand
 from knockon.extraction.extractor import Extractor
 from knockon.extraction.runtime import MODEL_FILES, model_folder
 from knockon.kg import store
@@ -73,11 +73,7 @@ class Cluster(Workers):
         return partial(load_extractor, model, extraction.thorough, *extraction.events)
 
     def embedder(self, model_hash: str) -> Callable[[], Embedder]:
-        from huggingface_hub import try_to_load_from_cache
-
-        folder = os.environ.get("KNOCKON_EMBEDDER")
-        paths = {name: Path(folder, name) if folder else try_to_load_from_cache(REPOSITORY, name) for name in FILES}
-        return partial(_load_embedder, self._shared(model_hash, {name: Path(str(paths[name])) for name in FILES}))
+        return partial(_load_embedder, self._shared(model_hash, {name: Path(str(at_hand(name))) for name in FILES}))
 
     def _collected(self, attempts: "RDD[Result]", meanwhile: Callable[[], None]) -> list[Result]:
         """Spark is waited for on another thread, which leaves this one free to report and to be interrupted."""
