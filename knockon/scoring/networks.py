@@ -8,12 +8,15 @@ from numpy.typing import ArrayLike, NDArray
 
 Floats = NDArray[np.float32]
 MODELS = Path(__file__).parent / "models"
+NEGLIGIBLE = 1e-20  # weight decay leaves numbers so small that a processor multiplies them many times slower
 
 
 @cache
 def _layers(name: str) -> list[tuple[Floats, Floats]]:
     with np.load(MODELS / f"{name}.npz") as stored:
         arrays = [stored[f"arr_{number}"].astype(np.float32) for number in range(len(stored))]
+    for array in arrays:
+        array[abs(array) < NEGLIGIBLE] = 0
     return list(zip(arrays[::2], arrays[1::2], strict=True))
 
 
