@@ -53,6 +53,14 @@ def test_the_shapes_catch_damage(small, tmp_path, predicate):
     assert violations(data)
 
 
+def test_a_value_too_long_for_the_parser_is_stored_and_exported(build_graph, tmp_path):
+    raw = ODD + "\n\t" + "x" * 17_000_000
+    graph = build_graph({"text": "Hail causes dents.", "raw": raw})
+    assert graph.sparql("SELECT (STRLEN(?raw) AS ?n) { ?d meta:raw ?raw }").rows == ((len(raw),),)
+    write_rdf(graph.location.folder_source().snapshot, tmp_path / "graph.ttl")
+    assert b"x" * 17_000_000 in (tmp_path / "graph.ttl").read_bytes()
+
+
 def test_both_formats_hold_the_same_text_and_selectors_find_the_quotes(small, tmp_path):
     data = exported(small, tmp_path)
     assert set(data) == set(exported(small, tmp_path, "ntriples"))

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from pyoxigraph import RdfFormat, parse, serialize
 
+from knockon.kg.rdf.parsing import Parsable
 from knockon.kg.rdf.triples import triples
 from knockon.kg.snapshot import Snapshot
 from knockon.ontology.errors import UsageError
@@ -24,5 +25,6 @@ def write_rdf(snapshot: Snapshot, path: Path, format: str = "turtle") -> None:
         if FORMATS[format] == RdfFormat.N_TRIPLES:
             file.writelines(triples(snapshot))
         else:
-            read = (parse(lines, RdfFormat.N_TRIPLES, lenient=True) for lines in triples(snapshot))
-            serialize(chain.from_iterable(read), file, FORMATS[format], prefixes=PREFIXES)
+            lines = Parsable(triples(snapshot))
+            read = chain.from_iterable(parse(block, RdfFormat.N_TRIPLES, lenient=True) for block in lines.blocks)
+            serialize(chain(read, lines.aside), file, FORMATS[format], prefixes=PREFIXES)
