@@ -110,11 +110,17 @@ _lock = threading.Lock()
 
 
 @atexit.register
-def _take_waiting(kind: object = None) -> _Child | None:
-    """A child of this kind. Those that have waited too long are ended, and with no kind, all are."""
+def end_waiting() -> None:
+    """So that no child holds a store's files."""
+    with _lock:
+        while _waiting:
+            _waiting.popitem()[0].end()
+
+
+def _take_waiting(kind: object) -> _Child | None:
     with _lock:
         for child, since in list(_waiting.items()):
-            if not kind or time.monotonic() > since + WAITING or child.process.poll() is not None:
+            if time.monotonic() > since + WAITING or child.process.poll() is not None:
                 del _waiting[child]
                 child.end()
         if found := next((child for child in reversed(_waiting) if child.kind == kind), None):

@@ -17,6 +17,7 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 from knockon.extraction.reserved import MANIFEST
+from knockon.kg.confined import end_waiting
 from knockon.ontology.errors import KnockonError
 from knockon.ontology.hashing import short_hash
 
@@ -163,6 +164,7 @@ def other_versions(folder: Path, manifest: Manifest) -> list[Path]:
 
 def _delete_other_versions(folder: Path, manifest: Manifest) -> None:
     for version in other_versions(folder, manifest):
+        end_waiting()
         with suppress(OSError):  # Windows keeps files that a reader has open
             # Renamed first, so that a reader cannot put a cache there meanwhile.
             shutil.rmtree(version.rename(_unused_version(folder)), ignore_errors=True)
