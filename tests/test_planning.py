@@ -280,7 +280,8 @@ def test_a_wrong_call_gets_one_sentence(small, call, error, message):
 
 
 def test_a_weight_of_nothing_switches_an_arrow_off_and_a_tiny_one_stays_tiny():
-    arrows = [("drought", "famine", "+", 0), ("drought", "fires", "+", 1e-9), ("drought", "dust", "+")]
+    arrows = [("drought", "famine", "+", 0), ("drought", "fires", "+", 1e-9)]
+    arrows += [("drought", "dust", "+", 0), ("drought", "dust", "+")]
     assert [effect.name for effect in CausalGraph().whatif("drought", map=arrows).effects] == ["dust", "fires"]
 
 

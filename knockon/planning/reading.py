@@ -111,7 +111,8 @@ def _checked_map(sketch: Sketch, title: str, blank_sign: int) -> CausalMap:
         weight = 1.0 if number is None else number and max(round(number / scale, 4), 0.0001)
         contested = str(drawn.contested).lower() == "true"
         arrow = Arrow(cause, effect, int(sign), weight, contested=contested, note=str(drawn.note))
-        arrows.setdefault((cause, effect, arrow.sign), arrow)
+        if not arrows.setdefault((cause, effect, arrow.sign), arrow).weight:
+            arrows[cause, effect, arrow.sign] = arrow
     _check_size(len(spelt), len(arrows), title)
     if not arrows:
         raise UsageError(f"There are no arrows in {title}; a table needs the columns cause and effect.")
