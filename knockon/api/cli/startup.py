@@ -13,8 +13,9 @@ class _NoPandas:
 
 def keep_arrow_from_pandas() -> None:
     """Arrow looks only once, so pandas is hidden only for that moment."""
-    sys.meta_path.insert(0, finder := _NoPandas())
+    finders = sys.meta_path
+    sys.meta_path = [_NoPandas(), *finders]  # a new list, since another thread may be going through the old one
     try:
         pa.array([])
     finally:
-        sys.meta_path.remove(finder)
+        sys.meta_path = finders
