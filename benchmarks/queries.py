@@ -2,8 +2,8 @@
 
     python benchmarks/queries.py GRAPH [--neo4j ADDRESS] [--cause WORDS] [--effect WORDS] [--since DATE]
 
-The server must already hold the graph. A time is the median of whole calls from Python, after one to warm up: for
-Ladybug and SPARQL it includes starting the child process. Exits with 1 on any disagreement.
+The server must already hold the graph. A time is the median of whole calls from Python, after one to warm up.
+Exits with 1 on any disagreement.
 """
 
 import argparse
