@@ -21,9 +21,7 @@ def main() -> None:
             stream.reconfigure(encoding="utf-8", errors="replace")
     # Questions multiply small matrices, where a pool of threads only gets in the way.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    # Most objects come from imports and last to the end, so looking for garbage among them is lost time.
-    gc.set_threshold(50_000)
-    atexit.register(gc.freeze)
+    atexit.register(gc.freeze)  # looking for garbage on the way out would take a tenth of a question's time
     try:
         app(prog_name="knockon")
     except KnockonError as error:
