@@ -91,12 +91,15 @@ def _new_links(before: Snapshot | None, after: Snapshot) -> tuple[NewLink, ...]:
     if before:
         numbers = pc.index_in(before.concepts["key"], after.concepts["key"].combine_chunks()).fill_null(-1).to_numpy()
         is_new &= ~np.isin(codes, _link_codes(before.concept_edges, numbers, size))
-    rows, links = np.flatnonzero(is_new), []
-    for edge in taken(edges, rows[np.argsort(-edges["weight"].to_numpy()[rows], kind="stable")[:TRIED]]).to_pylist():
-        cause, effect = taken(after.concepts, [edge["start"], edge["finish"]]).to_pylist()
-        if not is_vague(cause["key"]) and not is_vague(effect["key"]):
-            example = after.mentions["sentence"][edge["example"]].as_py()
-            links.append(NewLink(cause["name"], effect["name"], edge["kind"], edge["sources"], example))
+    rows = np.flatnonzero(is_new)
+    best = taken(edges, rows[np.argsort(-edges["weight"].to_numpy()[rows], kind="stable")[:TRIED]])
+    causes, effects = (taken(after.concepts, best[end]).to_pylist() for end in ("start", "finish"))
+    sentences = after.mentions["sentence"]
+    links = [
+        NewLink(cause["name"], effect["name"], edge["kind"], edge["sources"], sentences[edge["example"]].as_py())
+        for edge, cause, effect in zip(best.to_pylist(), causes, effects, strict=True)
+        if not is_vague(cause["key"]) and not is_vague(effect["key"])
+    ]
     return tuple(links[:NEW_LINKS])
 
 

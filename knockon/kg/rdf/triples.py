@@ -50,7 +50,7 @@ class _Names:
         }
 
     def node(self, node: Node, numbers: pa.Array, part: str = "") -> pa.Array:
-        return _joined(f"<{rdf.iri(node.label.lower())}", self._keys[node].take(numbers), f"{part}>")
+        return _joined(f"<{rdf.node_iri(node, '')}", self._keys[node].take(numbers), f"{part}>")
 
     def edge(self, edge: Edge, rows: pa.RecordBatch) -> pa.Array:
         keys = [self._keys[node].take(rows[end]) for end, node in ends_of(edge).items()]
@@ -96,17 +96,22 @@ def _annotation(rows: pa.RecordBatch, names: _Names, extraction: str) -> list[pa
 
 def _derivations(snapshot: Snapshot, names: _Names) -> Iterator[bytes]:
     """From each causal edge to the mentions that it counts, denials included."""
-    for relation, edge in (*RELATION_EDGES.items(), (None, schema.INFLUENCES)):
-        by = ["cause_phrase", "effect_phrase", "relation"] if relation else ["cause", "effect", "sign"]
-        columns = ["start", "finish", by[2]]
-        mentions = snapshot.mentions.select(by).rename_columns(columns)
-        edges = (snapshot.phrase_edges if relation else snapshot.concept_edges).select(["start", "finish", "kind"])
-        edges = (edges.filter(pc.field("kind") == relation) if relation else edges).rename_columns(columns)
-        numbered = mentions.append_column("number", pa.arange(0, len(mentions)))
-        counted = numbered.join(edges.cast(mentions.schema), columns, join_type="left semi", use_threads=False)
-        for rows in counted.to_batches(ROWS_PER_BATCH):
+    of_phrases = _counted(snapshot, snapshot.phrase_edges, "cause_phrase", "effect_phrase", "relation")
+    counted = {edge: of_phrases.filter(pc.field("relation") == relation) for relation, edge in RELATION_EDGES.items()}
+    counted[schema.INFLUENCES] = _counted(snapshot, snapshot.concept_edges, "cause", "effect", "sign")
+    for edge, mentions in counted.items():
+        for rows in mentions.to_batches(ROWS_PER_BATCH):
             cited = names.node(schema.MENTION, rows["number"])
             yield _lines(*_about(names.edge(edge, rows), ("prov:wasDerivedFrom", cited)))
+
+
+def _counted(snapshot: Snapshot, edges: pa.Table, start: str, finish: str, kind: str) -> pa.Table:
+    """The `number` of each mention that one of `edges` counts, with that edge's `start`, `finish` and kind."""
+    by = ["start", "finish", kind]
+    mentions = snapshot.mentions.select([start, finish, kind]).rename_columns(by)
+    edges = edges.select(["start", "finish", "kind"]).rename_columns(by).cast(mentions.schema)
+    numbered = mentions.append_column("number", pa.arange(0, len(mentions)))
+    return numbered.join(edges, by, join_type="left semi", use_threads=False)
 
 
 def _properties(subject: pa.Array, element: Node | Edge, rows: pa.RecordBatch) -> list[pa.Array]:
