@@ -17,10 +17,8 @@ from knockon.ontology.errors import KnockonError
 
 REPOSITORY, SETTING = "Xenova/all-MiniLM-L6-v2", "KNOCKON_EMBEDDER"
 FILES = ("onnx/model.onnx", "tokenizer.json")
-INT8_FILES = (
-    "onnx/model_quantized.onnx",
-    "tokenizer.json",
-)  # twice as fast, but a vector depends a little on its batch
+# Twice as fast, but a vector then depends a little on its batch, which no concept's may.
+INT8_FILES = ("onnx/model_quantized.onnx", "tokenizer.json")
 DIMENSIONS = 384
 MAX_TOKENS = 64
 TOKENS_PER_BATCH = 512

@@ -31,7 +31,7 @@ class FolderSource:
         self._effects, self._by_effect = (column.to_numpy() for column in snapshot.by_effect.columns)
         self._keys, self._names = (_whole(snapshot.concepts[name]) for name in ("key", "name"))
         self._uses = snapshot.concepts["mentions"].to_numpy()
-        self._texts = lru_cache(KEPT_PARTS)(snapshot.texts)  # passages of one question often share a part
+        self._texts = lru_cache(KEPT_PARTS)(snapshot.texts)  # every search for passages starts in the first parts
         self._fitting = lru_cache(16)(lambda filters: fitting(snapshot.documents, filters))
 
     @cached_property
